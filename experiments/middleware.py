@@ -1,0 +1,22 @@
+"""Headers that keep pages, and the secrets in their addresses, to the people they are meant for."""
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.cache import patch_cache_control
+from django.utils.deprecation import MiddlewareMixin
+
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; object-src 'none'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+# A figure opened in a tab of its own is a document, and matplotlib styles it inline.
+FIGURE_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'"
+
+
+class PrivacyHeaders(MiddlewareMixin):
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        is_figure = response.get("Content-Type", "").startswith("image/svg")
+        response["Content-Security-Policy"] = FIGURE_POLICY if is_figure else CONTENT_SECURITY_POLICY
+        response["X-Robots-Tag"] = "noindex, nofollow, noarchive"
+        # A proxy's cache would go on answering for a link that has been revoked.
+        patch_cache_control(response, private=True)
+        return response
