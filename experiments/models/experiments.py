@@ -1,0 +1,98 @@
+"""An experiment, and the runs that it expands into."""
+
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models.functions import Now
+
+
+class State(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"  # also between two turns on a worker
+    PAUSED = "paused"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+    FAILED = "failed"
+
+
+ACTIVE_STATES = (State.QUEUED, State.RUNNING)
+
+
+class Experiment(models.Model):
+    """A config as it was submitted. Its state follows from its runs."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="experiments")
+    name = models.TextField()
+    notes = models.TextField(blank=True)
+    config = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    served_at = models.DateTimeField(null=True)  # its last turn on a worker
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class RunQuerySet(models.QuerySet["Run"]):
+    def brief(self) -> Self:
+        """Without the large columns, for lists."""
+        return self.defer("config", "curve", "team")
+
+    def active(self) -> Self:
+        return self.filter(state__in=ACTIVE_STATES)
+
+    def leased(self) -> Self:
+        """Held by a worker right now, on the database's clock."""
+        return self.filter(lease_until__gt=Now())
+
+    def claimable(self, engine_version: int) -> Self:
+        """Waiting for a worker of that engine, or dropped by one that fell silent."""
+        free = models.Q(lease_until__isnull=True) | models.Q(lease_until__lte=Now())
+        return self.active().filter(free, engine_version=engine_version)
+
+
+class Run(models.Model):
+    """One replication of one condition."""
+
+    experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="runs")
+    condition = models.TextField(blank=True)
+    axes = models.JSONField(default=dict)  # the swept settings, by dotted key
+    replication = models.IntegerField(default=0)
+    config = models.JSONField()  # stands alone, with every default filled in
+    engine_version = models.IntegerField()
+    verifiable = models.BooleanField(default=True)  # false once it was continued on another engine
+
+    state = models.CharField(max_length=9, choices=State, default=State.QUEUED)
+    error = models.TextField(blank=True)
+    generations = models.IntegerField()  # how many are wanted
+    generation = models.IntegerField(default=0)  # how many are committed
+    episodes = models.BigIntegerField(default=0)
+    robot_steps = models.BigIntegerField(default=0)
+    seconds = models.FloatField(default=0)
+    curve = models.JSONField(default=dict)  # see experiments.curves
+
+    # The result, once it is finished.
+    score = models.FloatField(null=True)
+    capture_rate = models.FloatField(null=True)
+    measures = models.JSONField(default=dict)
+    digest = models.TextField(blank=True)
+    team = models.BinaryField(null=True)  # the final genomes, as .npy
+
+    # The lease: see experiments.jobs.leases.
+    worker = models.TextField(blank=True)
+    lease_until = models.DateTimeField(null=True)
+    fence = models.BigIntegerField(default=0)
+    attempts = models.IntegerField(default=0)  # claims since a worker last gave it back in good order
+    watched_until = models.DateTimeField(null=True)
+
+    objects = RunQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [models.Index(fields=["state", "experiment", "replication"], name="run_queue")]
+
+    def __str__(self) -> str:
+        return f"run {self.pk}"

@@ -1,0 +1,52 @@
+"""The bulky things that a run leaves behind, kept where lists of runs don't load them."""
+
+from django.db import models
+
+from experiments.models.experiments import Run
+
+
+class Checkpoint(models.Model):
+    """What `simulation.driver.Evolution` needs to go on from the run's last committed generation."""
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="checkpoint")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"checkpoint of run {self.run_id}"
+
+
+class HistorySlice(models.Model):
+    """Consecutive generations that were committed together, in the format of `simulation.history`."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="slices", db_index=False)
+    first_generation = models.IntegerField()
+    data = models.BinaryField()
+
+    class Meta:
+        ordering = ["first_generation"]
+        constraints = [
+            models.UniqueConstraint(fields=["run", "first_generation"], name="one_slice_per_start")
+        ]
+
+    def __str__(self) -> str:
+        return f"run {self.run_id} from generation {self.first_generation}"
+
+
+class RecordedEpisode(models.Model):
+    """An episode as the player takes it, so that a run's page stays whole when the engine changes."""
+
+    class Label(models.TextChoices):
+        LATEST = "latest"  # of the champion of an unfinished run
+        TYPICAL = "typical"  # this and the next two are of the final team
+        BEST = "best"
+        WORST = "worst"
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="recordings", db_index=False)
+    label = models.CharField(max_length=7, choices=Label)
+    data = models.JSONField()  # see experiments.payloads.episode
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "label"], name="one_recording_per_label")]
+
+    def __str__(self) -> str:
+        return f"{self.label} episode of run {self.run_id}"

@@ -1,0 +1,17 @@
+from django.db import models
+
+
+class Worker(models.Model):
+    """A process that evolves runs. It counts as present while it keeps renewing `present_until`."""
+
+    name = models.TextField(primary_key=True)
+    engine_version = models.IntegerField()
+    threads = models.IntegerField()
+    started_at = models.DateTimeField(auto_now_add=True)
+    present_until = models.DateTimeField()
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,53 @@
+"""Reading what a run has stored."""
+
+import io
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from simulation.config import Config, parse_config
+from simulation.history import from_bytes
+
+from experiments.models import Checkpoint, RecordedEpisode, Run
+
+SHOWN_FIRST = (RecordedEpisode.Label.TYPICAL, RecordedEpisode.Label.LATEST)  # a run has one of the two
+
+
+def run_config(run: Run) -> Config:
+    return parse_config(run.config)
+
+
+def checkpoint(run: Run) -> bytes | None:
+    data = Checkpoint.objects.filter(run=run).values_list("data", flat=True).first()
+    return None if data is None else bytes(data)
+
+
+def history(run: Run) -> NDArray[np.void] | None:
+    """Every committed generation, or None before the first."""
+    slices = [from_bytes(bytes(data)) for data in run.slices.values_list("data", flat=True)]
+    return np.concatenate(slices) if slices else None
+
+
+def champion(run: Run, generation: int) -> NDArray[Any] | None:
+    """The champion of a generation (counted from 0), or None unless that one is committed."""
+    if not 0 <= generation < run.generation:
+        return None
+    holder = run.slices.filter(first_generation__lte=generation).latest("first_generation")
+    return from_bytes(bytes(holder.data))["champion"][generation - holder.first_generation]
+
+
+def final_team(run: Run) -> NDArray[Any] | None:
+    """The team that the run's score belongs to, or None until it is finished."""
+    return None if run.team is None else np.load(io.BytesIO(run.team), allow_pickle=False)
+
+
+def recorded_episodes(run: Run) -> dict[str, dict[str, Any]]:
+    """By label: typical, best and worst for a finished run, and latest for one under way."""
+    return dict(run.recordings.values_list("label", "data"))
+
+
+def shown_episodes(run_ids: Iterable[int]) -> dict[int, dict[str, Any]]:
+    """By run id, the episode that stands for each run that has one."""
+    shown = RecordedEpisode.objects.filter(run__in=run_ids, label__in=SHOWN_FIRST)
+    return dict(shown.values_list("run_id", "data"))

@@ -1,0 +1,35 @@
+"""Reading the workers and the queue."""
+
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+from simulation.version import ENGINE_VERSION
+
+from experiments.models import Run, Worker
+from experiments.models.experiments import ACTIVE_STATES
+
+
+def present_workers() -> QuerySet[Worker]:
+    return Worker.objects.filter(present_until__gt=Now())
+
+
+def waiting_for(run: Run) -> str:
+    """What holds the run up, as a sentence for its page. Empty when nothing does."""
+    if run.state not in ACTIVE_STATES:
+        return ""
+    workers = dict(present_workers().values_list("name", "engine_version"))
+    if run.engine_version not in workers.values():
+        if run.engine_version != ENGINE_VERSION:
+            return (
+                f"This run belongs to engine version {run.engine_version}, and no worker has that version. "
+                f"Start one that has, or continue the run on version {ENGINE_VERSION}, "
+                "after which it can no longer be verified."
+            )
+        if workers:
+            return f"Waiting for a worker with engine version {ENGINE_VERSION}. Upgrade the workers."
+        return "Waiting for a worker. Start one with “predprey serve” or “predprey worker”."
+    if run.lease_until is None:
+        others = Run.objects.leased().count()
+        return f"Waiting for its turn, behind {others} run{'s' * (others > 1)} under way." if others else ""
+    if run.worker not in workers:
+        return "Its worker fell silent. Another will go on from the last checkpoint."
+    return ""

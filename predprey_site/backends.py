@@ -1,0 +1,35 @@
+"""Where things are kept: one folder and one process by default, or PostgreSQL and Redis when they are named."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+import platformdirs
+
+DATA_DIR = Path(os.environ.get("PREDPREY_DATA_DIR") or platformdirs.user_data_dir("predprey")).expanduser()
+DATABASE_URL = os.environ.get("DATABASE_URL", "")
+REDIS_URL = os.environ.get("REDIS_URL", "")
+
+SQLITE_OPTIONS = {
+    # A deferred transaction that turns into a write fails at once with "locked"; an immediate one waits.
+    "transaction_mode": "IMMEDIATE",
+    "timeout": 30,
+    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=67108864",
+}
+POSTGRESQL_OPTIONS = {"connect_timeout": 5}
+
+
+def database() -> dict[str, Any]:
+    chosen: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "predprey.sqlite3"}
+    if DATABASE_URL:
+        chosen = dict(dj_database_url.parse(DATABASE_URL))
+    defaults = SQLITE_OPTIONS if chosen["ENGINE"].endswith("sqlite3") else POSTGRESQL_OPTIONS
+    return chosen | {"OPTIONS": defaults | chosen.get("OPTIONS", {})}
+
+
+def channel_layer() -> dict[str, Any]:
+    if not REDIS_URL:
+        return {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+    # Unlike RedisChannelLayer, the publish/subscribe layer survives silence and a restart of Redis.
+    return {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
