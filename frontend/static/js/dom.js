@@ -40,3 +40,12 @@ function filled(node, attributes, children) {
   node.append(...children);
   return node;
 }
+
+/**
+ * Change a text only if it differs, so that a selection survives and screen readers don't repeat it.
+ * @param {Element} node
+ * @param {string} text
+ */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}

@@ -1,0 +1,119 @@
+/** Plays episodes one after another, from plain data. Its markup is parts/player.html. */
+
+import { Arena } from "./arena.js";
+import { setText } from "./dom.js";
+import { number } from "./format.js";
+import { schedule } from "./schedule.js";
+import { worldOf } from "./worlds/index.js";
+
+/** @typedef {import("./episode.js").Episode & {generation?: number}} Episode */
+
+const SECONDS_ON_THE_LAST_FRAME = 1.2;
+// A hidden tab gets no animation frames, and should carry on where it was.
+const LONGEST_TICK_SECONDS = 0.25;
+
+export class Player {
+  /** @type {Episode[]} */
+  #playlist = [];
+  /** @type {Episode | null} */
+  #episode = null;
+  /** @type {import("./schedule.js").Schedule} */
+  #schedule;
+  #time = 0;
+  #secondsAtTheEnd = 0;
+  #playing = false;
+  #request = 0;
+  #arena;
+  #part;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#part = (name) => root.querySelector(`[data-player="${name}"]`);
+    this.#arena = new Arena(this.#part("canvas"));
+    this.#part("toggle").addEventListener("click", () => (this.#playing ? this.pause() : this.play()));
+    this.#part("next").addEventListener("click", () => this.#moveOn());
+    this.#part("time").addEventListener("input", ({ target }) => this.seek(target.valueAsNumber));
+  }
+
+  /**
+   * Play these in turn, once the episode being shown has ended.
+   * @param {Episode[]} episodes
+   */
+  offer(episodes) {
+    this.#playlist = episodes;
+    if (this.#episode || !episodes.length) return;
+    this.#part("waiting").hidden = true;
+    this.#part("controls").disabled = false;
+    this.#moveOn();
+    if (!matchMedia("(prefers-reduced-motion: reduce)").matches) this.play();
+  }
+
+  play() {
+    this.#setPlaying(true);
+    let before = performance.now();
+    const tick = (now) => {
+      this.#advance(Math.min(Math.max(now - before, 0) / 1000, LONGEST_TICK_SECONDS));
+      before = now;
+      this.#request = requestAnimationFrame(tick);
+    };
+    this.#request = requestAnimationFrame(tick);
+  }
+
+  pause() {
+    this.#setPlaying(false);
+  }
+
+  /** @param {number} time A frame number. */
+  seek(time) {
+    this.#time = time;
+    this.#secondsAtTheEnd = 0;
+    this.#show();
+  }
+
+  /** @param {boolean} playing */
+  #setPlaying(playing) {
+    cancelAnimationFrame(this.#request);
+    this.#playing = playing;
+    this.#part("toggle").ariaLabel = playing ? "Freeze the episode" : "Play the episode";
+    this.#part("toggle").firstElementChild.className = `icon ${playing ? "pause" : "play"}`;
+  }
+
+  /** @param {number} seconds */
+  #advance(seconds) {
+    const last = this.#episode.frames - 1;
+    if (this.#time >= last) {
+      this.#secondsAtTheEnd += seconds;
+      if (this.#secondsAtTheEnd > SECONDS_ON_THE_LAST_FRAME) this.#moveOn();
+      return;
+    }
+    const time = this.#time + seconds * this.#schedule.rate;
+    const skip = this.#schedule.skips.find(({ from }) => this.#time < from && from <= time);
+    if (skip) {
+      const skipped = `${number(skip.to - skip.from)} ${worldOf(this.#episode).step}s`;
+      setText(this.#part("note"), `Skipped ${skipped} of a hold`);
+    }
+    this.seek(Math.min(skip?.to ?? time, last));
+  }
+
+  #moveOn() {
+    const episode = this.#playlist[(this.#playlist.indexOf(this.#episode) + 1) % this.#playlist.length];
+    this.#episode = episode;
+    this.#schedule = schedule(episode);
+    const team = episode.generation === undefined ? "Final team" : `Champion of generation ${number(episode.generation)}`;
+    const result = `${episode.outcome} · score ${number(episode.score)}`;
+    setText(this.#part("title"), team);
+    setText(this.#part("result"), result);
+    setText(this.#part("note"), "");
+    setText(this.#part("key"), worldOf(episode).key);
+    this.#part("canvas").ariaLabel = `A pursuit. ${team}: ${result}`;
+    this.#part("time").max = episode.frames - 1;
+    this.seek(0);
+  }
+
+  #show() {
+    const frame = Math.floor(this.#time);
+    this.#arena.draw(this.#episode, this.#time);
+    this.#part("time").value = frame;
+    setText(this.#part("clock"), `${worldOf(this.#episode).step} ${frame} / ${this.#episode.frames - 1}`);
+  }
+}

@@ -1,0 +1,38 @@
+/** Kheperas: discs on two wheels, between walls. index.js says what each export means. */
+
+import { channelAt, isPrey, robotColour, robotsOf } from "../episode.js";
+
+export const margin = 0.012;
+export const extent = 1;
+export const trail = 90;
+export const slowestRate = 25;
+export const step = "cycle";
+export const caught = "held";
+export const key = "Predators are numbered and the prey is orange. A ring marks a prey while it is held.";
+
+const CENTRE = { x: 0, y: 0 };
+
+/** @type {import("./index.js").World["drawScene"]} */
+export function drawScene(pen, { episode, time, poses, radius }) {
+  pen.square(episode.scene.size, { stroke: "--line-strong", width: 2.5 });
+  for (const robot of robotsOf(episode)) {
+    if (isPrey(episode, robot) && channelAt(episode, "caught", robot, time)) {
+      pen.circle(poses[robot], 1.45 * radius, { fill: "--prey", alpha: 0.25 });
+      pen.circle(poses[robot], 1.45 * radius, { stroke: "--prey", width: 2 });
+    }
+  }
+}
+
+/** @type {import("./index.js").World["drawBody"]} */
+export function drawBody(pen, { episode }, robot) {
+  pen.circle(CENTRE, 1, { fill: robotColour(episode, robot) });
+  pen.shape({ fill: "--text", alpha: 0.75 }, (wheels) => {
+    for (const side of [-1, 1]) wheels.roundRect(-0.33, 0.85 * side - 0.1, 0.66, 0.2, 0.08);
+  });
+  pen.shape({ fill: "--on-accent" }, (nose) => {
+    nose.moveTo(0.92, 0);
+    nose.lineTo(0.54, 0.26);
+    nose.lineTo(0.54, -0.26);
+  });
+  if (isPrey(episode, robot)) pen.circle(CENTRE, 0.24, { fill: "--on-accent" }); // Its lamp.
+}
