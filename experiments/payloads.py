@@ -2,8 +2,8 @@
 
 A run's socket sends `{"type": key, "data": value}` for each key of `run_snapshot` that has a value: all of
 them on connecting, then each whenever it changes. An experiment's socket sends `experiment_snapshot` as type
-"experiment". Each message replaces the last of its type. Both send type "deleted" and close when their
-subject is gone. Nothing here names the owner, so every viewer can get the same text.
+"experiment". Each message replaces the last of its type. Both close with code 4403 when their subject is
+gone. Nothing here names the owner, so every viewer can get the same text.
 """
 
 from collections import Counter
@@ -13,7 +13,7 @@ from simulation.version import ENGINE_VERSION
 
 from experiments import curves
 from experiments.models import Experiment, Run, State
-from experiments.selectors.runs import shown_episodes
+from experiments.selectors.runs import shown_episode
 from experiments.selectors.workers import waiting_for
 from experiments.transitions import available_actions, overall_state
 
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from simulation.episode import Episode
 
 Payload = dict[str, Any]
+
+THUMBNAIL_FRAMES = 40
 
 _BRIEF = ("id", "state", "generation", "generations", "score", "capture_rate")
 _DETAIL = (
@@ -49,12 +51,23 @@ def episode(recorded: "Episode", *, generation: int, number: int, label: str) ->
     return recorded.to_json() | {"generation": generation, "number": number, "label": label}
 
 
+def thumbnail(played: Payload) -> Payload:
+    """The same episode in a few frames and without channels: enough to draw its trails."""
+    stride = -(-played["frames"] // THUMBNAIL_FRAMES)
+    frames = range(played["frames"] - 1, -1, -stride)[::-1]
+    paths = {
+        key: [[path[frame] for frame in frames] for path in played[key]] for key in ("x", "y", "heading")
+    }
+    scene = played["scene"] | {"seconds_per_frame": played["scene"]["seconds_per_frame"] * stride}
+    return played | paths | {"scene": scene, "frames": len(frames), "channels": {}}
+
+
 def run_snapshot(run: Run) -> Payload:
     """All that a run's page shows. The episode is None until one is recorded."""
     return {
         "progress": progress(run),
         "curve": run.curve or curves.empty(),
-        "episode": shown_episodes([run.pk]).get(run.pk),
+        "episode": shown_episode(run),
     }
 
 

@@ -1,4 +1,4 @@
-"""Where things are kept: one folder and one process by default, or PostgreSQL and Redis when they are named."""
+"""Where things are kept: one folder and one process, unless PostgreSQL and Redis are named."""
 
 import os
 from pathlib import Path

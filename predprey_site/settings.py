@@ -2,12 +2,13 @@
 
 import os
 
-from predprey_site import backends
+from experiments import limits
+from predprey_site import backends, celery, security  # noqa: F401  (importing celery configures it)
+from predprey_site.security import *  # noqa: F403
 
 DATA_DIR = backends.DATA_DIR
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+SECRET_KEY = security.secret_key(DATA_DIR)
 
-DEBUG = False
 INSTALLED_APPS = [
     "experiments",
     "frontend",
@@ -18,17 +19,6 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
-]
-MIDDLEWARE = [
-    "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.messages.middleware.MessageMiddleware",
-    "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
 ]
 ROOT_URLCONF = "predprey_site.urls"
 ASGI_APPLICATION = "predprey_site.asgi.application"
@@ -41,10 +31,12 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "experiments.access.template_context",
             ]
         },
     }
 ]
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.MAX_FORM_BYTES
 USE_I18N = False
 TIME_ZONE = "UTC"
 

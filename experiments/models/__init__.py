@@ -1,5 +1,18 @@
 from experiments.models.experiments import Experiment, Run, State
 from experiments.models.records import Checkpoint, HistorySlice, RecordedEpisode
+from experiments.models.sharing import Allowance, Colleague, Invitation, ShareLink
 from experiments.models.workers import Worker
 
-__all__ = ["Checkpoint", "Experiment", "HistorySlice", "RecordedEpisode", "Run", "State", "Worker"]
+__all__ = [
+    "Allowance",
+    "Checkpoint",
+    "Colleague",
+    "Experiment",
+    "HistorySlice",
+    "Invitation",
+    "RecordedEpisode",
+    "Run",
+    "ShareLink",
+    "State",
+    "Worker",
+]

@@ -39,7 +39,7 @@ class Experiment(models.Model):
 class RunQuerySet(models.QuerySet["Run"]):
     def brief(self) -> Self:
         """Without the large columns, for lists."""
-        return self.defer("config", "curve", "team")
+        return self.defer("config", "curve", "tested", "thumbnail", "team")
 
     def active(self) -> Self:
         return self.filter(state__in=ACTIVE_STATES)
@@ -73,6 +73,8 @@ class Run(models.Model):
     robot_steps = models.BigIntegerField(default=0)
     seconds = models.FloatField(default=0)
     curve = models.JSONField(default=dict)  # see experiments.curves
+    tested = models.JSONField(default=list)  # see simulation.outcomes.tested_points
+    thumbnail = models.JSONField(null=True)  # see experiments.payloads.thumbnail
 
     # The result, once it is finished.
     score = models.FloatField(null=True)

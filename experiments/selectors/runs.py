@@ -1,7 +1,6 @@
 """Reading what a run has stored."""
 
 import io
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -47,7 +46,6 @@ def recorded_episodes(run: Run) -> dict[str, dict[str, Any]]:
     return dict(run.recordings.values_list("label", "data"))
 
 
-def shown_episodes(run_ids: Iterable[int]) -> dict[int, dict[str, Any]]:
-    """By run id, the episode that stands for each run that has one."""
-    shown = RecordedEpisode.objects.filter(run__in=run_ids, label__in=SHOWN_FIRST)
-    return dict(shown.values_list("run_id", "data"))
+def shown_episode(run: Run) -> dict[str, Any] | None:
+    """The episode that stands for the run, or None until one is recorded."""
+    return run.recordings.filter(label__in=SHOWN_FIRST).values_list("data", flat=True).first()

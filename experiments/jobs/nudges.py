@@ -1,0 +1,32 @@
+"""Waking a worker. A nudge names no run, and may be lost or doubled: the database says what there is to do."""
+
+import logging
+from concurrent.futures import ThreadPoolExecutor
+
+from celery import current_app
+from django.conf import settings
+from django.db import transaction
+from kombu.exceptions import KombuError
+from simulation.version import ENGINE_VERSION
+
+TASK = "predprey.take_turns"
+SHARED_QUEUE = f"predprey.engine-{ENGINE_VERSION}"
+
+logger = logging.getLogger(__name__)
+
+_sender = ThreadPoolExecutor(1, "nudges")  # so that a broker that hangs holds up no page and no heartbeat
+
+
+def nudge(queue: str = SHARED_QUEUE) -> None:
+    _sender.submit(_send, queue)
+
+
+def nudge_on_commit() -> None:
+    transaction.on_commit(nudge)
+
+
+def _send(queue: str) -> None:
+    try:
+        current_app.send_task(TASK, queue=queue, retry=False, expires=settings.LEASE_SECONDS)
+    except (KombuError, OSError) as error:
+        logger.info("A nudge was not sent, so a sweep will find the run: %s", error)

@@ -1,0 +1,8 @@
+"""How much the web app accepts. The limits on a config itself are in `simulation.limits`."""
+
+MAX_NOTES_CHARACTERS = 20_000
+MAX_FORM_BYTES = 2**21  # a request's fields, without its files
+MAX_UPLOAD_BYTES = 2**30  # a whole request
+
+MAX_SOCKET_MESSAGE_BYTES = 4096  # from a browser
+MAX_SOCKET_MESSAGES_PER_SECOND = 200
