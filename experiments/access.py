@@ -20,8 +20,9 @@ from django.urls import URLPattern, URLResolver, include, path, reverse
 
 from experiments.models import Experiment
 from experiments.models.sharing import ShareLink
-from experiments.selectors.sharing import visible_experiments
+from experiments.selectors.sharing import visible_experiments, working_links
 from experiments.services.allowances import Rate, RateLimited, spend
+from experiments.serving import client_address
 
 View = Callable[..., HttpResponseBase]
 
@@ -97,8 +98,8 @@ def find_access(request: HttpRequest, route: dict[str, Any]) -> Access:
     An experiment that the caller may not see raises Http404, like one that doesn't exist.
     """
     if "token" in route:
-        link = get_object_or_404(ShareLink.objects.select_related("experiment__owner"), token=route["token"])
-        return Access(link.experiment, link=link, address=request.META.get("REMOTE_ADDR", ""))
+        link = get_object_or_404(working_links(), token=route["token"])
+        return Access(link.experiment, link=link, address=client_address(request))
     if not request.user.is_authenticated:
         raise SignInRequired
     experiments = visible_experiments(request.user).select_related("owner")

@@ -35,6 +35,11 @@ def is_local_only(request: HttpRequest) -> bool:
     return _is_loopback(urlsplit(public_url(request=request)).hostname or "")
 
 
+def client_address(request: HttpRequest) -> str:
+    """Whom rate limits count. uvicorn has already put in the address that a trusted proxy reports."""
+    return request.META.get("REMOTE_ADDR", "")
+
+
 def _is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback

@@ -1,13 +1,24 @@
 """Accounts. The installation's owner is made on first use; everyone else is invited."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.urls import reverse
 from sesame.utils import get_query_string
 
+from experiments.models.sharing import Invitation
+from experiments.services.allowances import Rate, refund, spend
 from experiments.serving import public_url
 
 OWNER_NAME = "owner"
+
+# The tightest limit needs both the account and the address, so that a stranger can hardly lock anyone out.
+GUESSES_AT_AN_ACCOUNT_FROM_AN_ADDRESS = Rate(5, seconds=15 * 60)
+GUESSES_FROM_AN_ADDRESS = Rate(30, seconds=15 * 60)
+GUESSES_AT_AN_ACCOUNT = Rate(50, seconds=3600)
 
 
 def ensure_owner() -> User:
@@ -25,3 +36,45 @@ def sign_in_path(user: User) -> str:
 
 def sign_in_link(user: User) -> str:
     return public_url(sign_in_path(user))
+
+
+@contextmanager
+def password_guess(username: str, address: str) -> Iterator[None]:
+    """Check a password inside this, and raise if it is wrong. Raises RateLimited after too many wrong ones.
+
+    A guess is paid for first and refunded if right, so that many sent at once can't all slip through.
+    """
+    account = username.casefold()
+    limits = [
+        (GUESSES_AT_AN_ACCOUNT_FROM_AN_ADDRESS, "guess", account, address),
+        (GUESSES_FROM_AN_ADDRESS, "guess from", address),
+        (GUESSES_AT_AN_ACCOUNT, "guess at", account),
+    ]
+    for limit in limits:
+        spend(*limit)
+    yield
+    for limit in limits:
+        refund(*limit)
+
+
+def invite(label: str) -> Invitation:
+    return Invitation.objects.create(label=label)
+
+
+def withdraw_invitation(invitation_id: int) -> None:
+    Invitation.objects.filter(pk=invitation_id).delete()
+
+
+@transaction.atomic
+def accept_invitation(invitation: Invitation, newcomer: User) -> bool:
+    """Save `newcomer`, unless somebody else has just used the invitation."""
+    used, _ = Invitation.objects.filter(pk=invitation.pk).delete()
+    if used:
+        newcomer.save()
+    return bool(used)
+
+
+def set_suspended(user: User, suspended: bool) -> None:
+    """A suspended user is signed out and their share links stop working. Their experiments are kept."""
+    user.is_active = not suspended
+    user.save(update_fields=["is_active"])

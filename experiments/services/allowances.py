@@ -14,8 +14,9 @@ from experiments.models.sharing import Allowance
 class RateLimited(Exception):
     def __init__(self, retry_after: float) -> None:
         self.retry_after = max(1, math.ceil(retry_after))
-        wait = f"{self.retry_after} s" if self.retry_after < 120 else f"{self.retry_after // 60 + 1} minutes"
-        super().__init__(f"Too many requests. Try again in {wait}.")
+        minutes = math.ceil(self.retry_after / 60)
+        self.wait = f"{self.retry_after} s" if minutes <= 1 else f"{minutes} minutes"
+        super().__init__(f"Too many requests. Try again in {self.wait}.")
 
 
 @dataclass(frozen=True)
