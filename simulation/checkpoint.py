@@ -1,0 +1,68 @@
+"""All that a run needs in order to go on, as plain arrays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from simulation.arrays import Array, pack, unpack
+from simulation.methods.base import State
+
+FORMAT = 1
+_METHOD_PREFIX = "method."
+
+
+class CheckpointError(ValueError):
+    """The bytes are not a checkpoint of this run."""
+
+
+@dataclass
+class Checkpoint:
+    state: State  # the method's
+    champions: Array  # the last few distinct ones, oldest first
+    generation: int = 0  # how many are done
+    episodes: int = 0
+    robot_steps: int = 0
+    seconds: float = 0.0
+    chain: bytes = bytes(32)  # a hash of the history so far
+
+    def to_bytes(self) -> bytes:
+        return pack(self._arrays())
+
+    def restored(self, data: bytes) -> "Checkpoint":
+        """The saved checkpoint of the run that starts with this one. Kernels trust its shapes, so check them."""
+        try:
+            saved = unpack(data)
+        except ValueError as error:
+            raise CheckpointError(f"The checkpoint cannot be read: {error}.") from None
+        if not np.array_equal(saved.get("format", 0), FORMAT):
+            raise CheckpointError(
+                f"The checkpoint is not in format {FORMAT}, the one that this version reads."
+            )
+        for name, expected in self._arrays().items():
+            if name not in saved or not _fits(saved[name], expected, any_length=name == "champions"):
+                raise CheckpointError(
+                    f"The checkpoint does not belong to this config: its {name} does not fit."
+                )
+        generation, episodes, robot_steps = saved["counts"].tolist()
+        if min(generation, episodes, robot_steps) < 0 or (generation and not len(saved["champions"])):
+            raise CheckpointError("The checkpoint is damaged: its counts are impossible.")
+        state = {name: saved[_METHOD_PREFIX + name] for name in self.state}
+        seconds, chain = float(saved["seconds"]), saved["chain"].tobytes()
+        return Checkpoint(state, saved["champions"], generation, episodes, robot_steps, seconds, chain)
+
+    def _arrays(self) -> dict[str, Array]:
+        return {
+            "format": np.array(FORMAT, np.int64),
+            "counts": np.array([self.generation, self.episodes, self.robot_steps], np.int64),
+            "seconds": np.array(self.seconds),
+            "chain": np.frombuffer(self.chain, np.uint8),
+            "champions": self.champions,
+        } | {_METHOD_PREFIX + name: np.asarray(array) for name, array in self.state.items()}
+
+
+def _fits(saved: Array, expected: Array, any_length: bool) -> bool:
+    return (
+        (saved.dtype, saved.ndim) == (expected.dtype, expected.ndim)
+        and saved.shape[any_length:] == expected.shape[any_length:]
+        and not (saved.dtype.kind == "f" and np.isnan(saved).any())
+    )

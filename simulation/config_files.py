@@ -1,0 +1,99 @@
+"""Configs as TOML: users' files, the presets, and `--set key=value`."""
+
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import tomli_w
+
+from simulation import limits
+from simulation.config import Config, ConfigError, parse_config, with_changes
+from simulation.config_errors import shown
+from simulation.sweep import conditions
+
+PRESET_FOLDER = Path(__file__).with_name("presets")
+FIRST_PRESET = "quickstart"
+
+
+class Preset(NamedTuple):
+    name: str
+    summary: str  # the file's opening comment
+    config: Config
+
+
+@cache
+def presets() -> dict[str, Preset]:
+    found = {}
+    for path in sorted(PRESET_FOLDER.glob("*.toml"), key=lambda path: (path.stem != FIRST_PRESET, path.stem)):
+        text = path.read_text(encoding="utf-8")
+        summary = " ".join(line.removeprefix("# ") for line in text.partition("\n\n")[0].splitlines())
+        found[path.stem] = Preset(path.stem, summary, parse_config(parse_toml(text)))
+    return found
+
+
+def load_config(source: str | Path, overrides: Iterable[str] = ()) -> Config:
+    """The config in a TOML file or a preset, after overrides of the form `key=value`."""
+    changes = {}
+    for override in overrides:
+        key, equals, value = (part.strip() for part in override.partition("="))
+        if not (key and equals):
+            raise ConfigError(f"--set takes key=value, such as world.predators=4, not {shown(override)}.")
+        changes[key] = value if key == "name" and not value.startswith(('"', "'")) else parse_value(value)
+    config = parse_config(with_changes(parse_toml(_read(source)), changes))
+    conditions(config)
+    return config
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    if len(text) > limits.MAX_CONFIG_BYTES:
+        raise ConfigError(f"A config may be at most {limits.MAX_CONFIG_BYTES:,} characters long.")
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise ConfigError("The config nests lists or tables too deeply.") from None
+    except ValueError as error:
+        raise ConfigError(f"The config is not valid TOML: {error}.{_quote_line(text, str(error))}") from None
+
+
+def parse_value(text: str) -> Any:
+    """One value as it is typed on a command line: as in TOML, but text needs no quotes."""
+    try:
+        return parse_toml(f"value = {text}")["value"]
+    except ConfigError:
+        if not (text.startswith("[") and text.endswith("]")) or "[" in text[1:]:
+            return text
+        return [parse_value(item.strip()) for item in text[1:-1].split(",")]
+
+
+def to_toml(config: Config) -> str:
+    return tomli_w.dumps({key: value for key, value in config.table().items() if value != {}})
+
+
+def _read(source: str | Path) -> str:
+    names = [path.stem for path in sorted(PRESET_FOLDER.glob("*.toml"))]
+    # A folder may share a preset's name, as `evolve nitschke --out nitschke` makes one.
+    is_preset = str(source).casefold() in names and not Path(source).is_file()
+    path = PRESET_FOLDER / f"{str(source).casefold()}.toml" if is_preset else Path(source)
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return file.read(limits.MAX_CONFIG_BYTES + 1)
+    except FileNotFoundError:
+        raise ConfigError(f"{source} is neither a file nor a preset ({', '.join(names)}).") from None
+    except UnicodeDecodeError:
+        raise ConfigError(f"{source} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+    except OSError as error:
+        raise ConfigError(f"{source} cannot be read: {error.strerror}.") from None
+
+
+def _quote_line(text: str, complaint: str) -> str:
+    """The line that tomllib complains of. Before Python 3.14, only its message says which that is."""
+    number = complaint.rpartition("(at line ")[2].partition(",")[0]
+    if not number.isdigit():
+        return ""
+    line = text.split("\n")[int(number) - 1].strip()
+    return (
+        f" The line reads {line[:80]!r}. Write key = value, with text in straight quotes, true and false in "
+        "lower case, and a point in decimals."
+    )

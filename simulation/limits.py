@@ -1,0 +1,43 @@
+"""Bounds on what one config may ask for. They lie well above both papers' studies."""
+
+from simulation.history import FIGURES
+from simulation.settings import ConfigError
+from simulation.worlds.base import WorldSettings
+
+MAX_CONFIG_BYTES = 1_000_000
+MAX_GENERATIONS = 1_000_000
+MAX_RUNS = 10_000
+MAX_CONDITIONS = 1_000
+MAX_TEAMS_PER_GENERATION = 2_000_000
+MAX_EPISODES_PER_GENERATION = 50_000_000
+MAX_HISTORY_BYTES = 500_000_000
+
+_GENE_BYTES = 4
+
+
+def check_generation(teams: int, episodes: int) -> None:
+    """Refuse a generation that is too large for memory."""
+    if teams > MAX_TEAMS_PER_GENERATION:
+        raise ConfigError(
+            f"method.population is too large: a generation would hold {teams:,} teams in memory, and at most "
+            f"{MAX_TEAMS_PER_GENERATION:,} are allowed.",
+            "method.population",
+        )
+    if teams * episodes > MAX_EPISODES_PER_GENERATION:
+        raise ConfigError(
+            f"episodes must be at most {MAX_EPISODES_PER_GENERATION // teams:,} with {teams:,} teams in a "
+            f"generation, not {episodes:,}: memory allows {MAX_EPISODES_PER_GENERATION:,} episodes per "
+            "generation. Lower episodes or method.population.",
+            "episodes",
+        )
+
+
+def check_history(generations: int, world: WorldSettings) -> None:
+    """Refuse a run whose champions, one for each generation, are too many for memory."""
+    longest = MAX_HISTORY_BYTES // (8 * len(FIGURES) + world.predators * world.genes * _GENE_BYTES)
+    if generations > longest:
+        raise ConfigError(
+            f"generations must be at most {longest:,} with {world.predators} predators, not {generations:,}: "
+            f"a run's history must fit in {MAX_HISTORY_BYTES // 10**6} MB of memory.",
+            "generations",
+        )

@@ -1,0 +1,93 @@
+"""What every method provides."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from simulation.arrays import Array
+from simulation.settings import ConfigError, KindSettings, setting
+from simulation.streams import Stream
+from simulation.worlds.base import World, WorldSettings
+
+# All that a method remembers between generations, and so its checkpoint. An array keeps its shape and type
+# from the start. After `tell`, "champion" is the team to show and test, [predators, genes].
+State = dict[str, Array]
+
+
+class MethodSettings(KindSettings):
+    package: ClassVar[str] = "simulation.methods"
+
+    fewest_predators: ClassVar[int] = 0
+    # Whether a run repeats exactly on every kind of machine.
+    portable: ClassVar[bool] = True
+
+    population: int = setting(
+        100,
+        "Population",
+        "Genomes in each pool. The Khepera paper has 100, and the hexapod paper 64.",
+        source="paper",
+        main=True,
+        between=(2, 100_000),
+    )
+
+    @abstractmethod
+    def build(self, world: World) -> Method:
+        """The method itself."""
+
+    def teams_until(self, generation: int, predators: int) -> int:
+        """How many teams play in all generations before this one. Generation 0 must be the largest."""
+        return generation * self.population
+
+    def check(self, world: WorldSettings) -> None:
+        """Raise ConfigError if the method cannot run in this world."""
+        if world.predators < self.fewest_predators:
+            raise ConfigError(
+                f"world.predators must be at least {self.fewest_predators} for {self.kind}, not "
+                f"{world.predators}. To watch the prey alone, use single_pool or multiple_pools.",
+                "world.predators",
+            )
+
+
+class Trial(NamedTuple):
+    """The teams that a method wants scored."""
+
+    genomes: Array  # [genomes, genes]
+    teams: Array  # [teams, predators], rows of `genomes`
+    punctuated: bool = False  # marks the generation on curves
+    inherit: bool = False  # asks for what the predators have learned
+
+    def best(self, verdict: Verdict) -> Array:
+        """The team that scored highest, as it was born."""
+        return self.genomes[self.teams[verdict.scores.argmax()]]
+
+
+def trial_of_teams(teams: Array, predators: int) -> Trial:
+    """A trial of whole teams, given as [teams, predators × genes]."""
+    genomes = teams.reshape(len(teams) * predators, -1)
+    return Trial(genomes, np.arange(len(genomes)).reshape(-1, predators))
+
+
+class Verdict(NamedTuple):
+    """How the teams of a trial did."""
+
+    scores: Array  # [teams], the mean over each team's episodes
+    learned: Array | None = None  # [teams, predators, genes], if asked for and the world passes it on
+
+
+class Method(ABC):
+    """Keeps nothing between calls: the state is passed in, and so is all randomness."""
+
+    @abstractmethod
+    def start(self, stream: Stream) -> State:
+        """The state before generation 0."""
+
+    @abstractmethod
+    def ask(self, state: State, generation: int, stream: Stream) -> Trial:
+        """The teams to score. Must leave `state` as it is, as a pause may drop the generation."""
+
+    @abstractmethod
+    def tell(self, state: State, trial: Trial, verdict: Verdict, generation: int, stream: Stream) -> State:
+        """The state after this generation."""

@@ -1,0 +1,105 @@
+"""Selection and reproduction, which all the genetic methods share."""
+
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from simulation.arrays import Array
+from simulation.methods.base import Method, MethodSettings
+from simulation.settings import ConfigError, setting
+from simulation.streams import Stream
+from simulation.worlds.base import World
+
+
+class GeneticSettings(MethodSettings):
+    selection: Literal["truncation", "roulette", "tournament"] = setting(
+        "truncation",
+        "Selection",
+        "Truncation (the Khepera paper) pairs the best at random. Roulette (assumed for the hexapods) picks "
+        "parents in proportion to their scores. A tournament picks the best of a few.",
+    )
+    parent_share: float = setting(
+        0.2, "Share that breeds", "For truncation selection.", source="paper", between=(0.01, 1)
+    )
+    tournament_size: int = setting(
+        2, "Tournament size", "For tournament selection.", source="assumed", between=(2, 16)
+    )
+    elitism: int = setting(
+        0,
+        "Elitism",
+        "How many of each pool's best genomes pass on unchanged.",
+        unit="genomes",
+        source="assumed",
+        between=(0, 1000),
+    )
+
+    @model_validator(mode="after")
+    def _leave_room_for_children(self) -> Self:
+        if self.elitism >= self.population:
+            raise ConfigError(
+                f"method.elitism must be less than method.population ({self.population}), not {self.elitism}.",
+                "method.elitism",
+            )
+        return self
+
+
+class GeneticMethod(Method):
+    """Pools are [pools, population, genes] and their scores [pools, population]."""
+
+    def __init__(self, settings: GeneticSettings, world: World) -> None:
+        self.settings = settings
+        self.world = world
+
+    def random_pools(self, stream: Stream, pools: int, genes: int) -> Array:
+        population = self.settings.population
+        return self.world.genome.random(stream, pools * population, genes).reshape(pools, population, genes)
+
+    def breed(self, pools: Array, scores: Array, stream: Stream) -> Array:
+        """The next generation of each pool."""
+        count, population, genes = pools.shape
+        pairs, each_pool = (population + 1) // 2, np.arange(count)[:, None]
+        parents = pools[each_pool, self._select(scores, 2 * pairs, stream.child("select"))]
+        parents = parents.reshape(count * pairs, 2, genes)
+        children = self.world.genome.cross(stream.child("cross"), parents[:, 0], parents[:, 1])
+        self.world.genome.mutate(stream.child("mutate"), children)
+        children = children.reshape(count, 2 * pairs, genes)[:, :population]
+        if elitism := self.settings.elitism:
+            children[:, :elitism] = pools[each_pool, _ranking(scores, stream.child("elite"))[:, :elitism]]
+        return np.ascontiguousarray(children)
+
+    def _select(self, scores: Array, parents: int, stream: Stream) -> Array:
+        """[pools, parents] places in each pool. Neighbours mate."""
+        if self.settings.selection == "roulette":
+            return _roulette(scores, parents, stream)
+        if self.settings.selection == "tournament":
+            return _tournament(scores, parents, self.settings.tournament_size, stream)
+        return _truncation(scores, parents, self.settings.parent_share, stream)
+
+
+def _ranking(scores: Array, stream: Stream) -> Array:
+    """Places from best to worst. Ties fall at random, or a pool of zeros would breed from a few siblings."""
+    return np.lexsort((stream.uniform(scores.shape), -scores))
+
+
+def _truncation(scores: Array, parents: int, share: float, stream: Stream) -> Array:
+    kept = max(round(share * scores.shape[1]), 2)
+    best = _ranking(scores, stream.child("ties"))[:, :kept]
+    shuffled = np.take_along_axis(best, stream.child("pairs").shuffles(best.shape), axis=1)
+    return shuffled[:, np.arange(parents) % kept]
+
+
+def _roulette(scores: Array, parents: int, stream: Stream) -> Array:
+    places = np.empty((len(scores), parents), np.intp)
+    for pool, (edges, spins) in enumerate(
+        zip(scores.cumsum(axis=1), stream.uniform(places.shape), strict=True)
+    ):
+        places[pool] = edges.searchsorted(spins * edges[-1], "right") if edges[-1] > 0 else spins * len(edges)
+    return places
+
+
+def _tournament(scores: Array, parents: int, size: int, stream: Stream) -> Array:
+    pools, population = scores.shape
+    entrants = stream.integers(population, (pools, parents, size))
+    winners = scores[np.arange(pools)[:, None, None], entrants].argmax(axis=2)
+    return np.take_along_axis(entrants, winners[..., None], axis=2)[..., 0]

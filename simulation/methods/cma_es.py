@@ -1,0 +1,105 @@
+"""CMA-ES (Hansen and Ostermeier 2001) on a whole team's weights, through the `cmaes` package."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import ClassVar, Literal
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from simulation.arrays import Array
+from simulation.methods.base import Method, MethodSettings, State, Trial, Verdict, trial_of_teams
+from simulation.settings import ConfigError, setting
+from simulation.streams import Stream
+from simulation.worlds.base import World, WorldSettings
+
+# `cmaes` can save itself only as a pickle, so the state holds these private attributes of it.
+_KEPT = ("_mean", "_sigma", "_C", "_p_sigma", "_pc")
+# Its update builds two arrays of population × weights² float64s: this is 1 GB.
+_MAX_UPDATE_ENTRIES = 64_000_000
+_FEWEST_TEAMS = 4
+
+
+class CmaEsSettings(MethodSettings):
+    """An evolution strategy that learns which of a whole team's weights should vary together."""
+
+    title: ClassVar[str] = "CMA-ES"
+    fewest_predators: ClassVar[int] = 1
+    portable: ClassVar[bool] = False
+    kind: Literal["cma_es"] = "cma_es"
+    sigma: float = setting(
+        4.0,
+        "Initial spread",
+        "The standard deviation of each weight at first.",
+        main=True,
+        between=(0.001, 100),
+    )
+
+    def build(self, world: World) -> Method:
+        return CmaEs(self, world)
+
+    def check(self, world: WorldSettings) -> None:
+        super().check(world)
+        if world.gene_limit is None:
+            raise ConfigError(
+                f"method.kind cannot be cma_es in the {world.kind} world: CMA-ES varies real numbers, and "
+                "these genomes are bits. team_genome also evolves whole teams.",
+                "method.kind",
+            )
+        weights = world.predators * world.genes
+        if not _FEWEST_TEAMS <= self.population <= (most := _MAX_UPDATE_ENTRIES // weights**2):
+            raise ConfigError(
+                f"method.population must be from {_FEWEST_TEAMS} to {most:,} for cma_es on {weights} weights, "
+                f"which is all that memory allows, not {self.population:,}.",
+                "method.population",
+            )
+
+
+class CmaEs(Method):
+    def __init__(self, settings: CmaEsSettings, world: World) -> None:
+        self.settings = settings
+        self.world = world
+
+    def start(self, stream: Stream) -> State:
+        zeros = np.zeros(self.world.predators * self.world.genes)
+        search = (zeros, np.array(self.settings.sigma), np.eye(len(zeros)), zeros, zeros)
+        with _one_blas_thread():
+            return self._sampled(dict(zip(_KEPT, search, strict=True)), stream)
+
+    def ask(self, state: State, generation: int, stream: Stream) -> Trial:
+        return trial_of_teams(self._as_genes(state["samples"]), self.world.predators)
+
+    def tell(self, state: State, trial: Trial, verdict: Verdict, generation: int, stream: Stream) -> State:
+        from cmaes import CMA  # it imports SciPy, which other methods need not wait for
+
+        search = CMA(state["_mean"], self.settings.sigma, population_size=self.settings.population, seed=0)
+        vars(search).update({name: state[name].copy() for name in _KEPT}, _g=generation)
+        with _one_blas_thread():
+            search.tell(list(zip(state["samples"], -verdict.scores, strict=True)))
+            return self._sampled({name: np.asarray(getattr(search, name)) for name in _KEPT}, stream)
+
+    def _sampled(self, search: State, stream: Stream) -> State:
+        """The state with its next teams. `CMA.ask` would multiply two whole matrices for each one."""
+        variances, axes = np.linalg.eigh(search["_C"])
+        # RandomState's output is frozen for all NumPy versions, unlike Generator's.
+        normal = np.random.RandomState(divmod(stream.key, 2**32)).randn(self.settings.population, len(axes))
+        samples = search["_mean"] + search["_sigma"] * (normal * np.sqrt(abs(variances))) @ axes.T
+        champion = self._as_genes(search["_mean"]).reshape(self.world.predators, -1)
+        return search | {"samples": samples, "champion": champion}
+
+    def _as_genes(self, point: Array) -> Array:
+        limit = self.world.gene_limit or 0
+        return point.clip(-limit, limit).astype(np.float32)
+
+
+_blas_lock = threading.Lock()
+_blas = cache(ThreadpoolController)
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """BLAS rounds differently on more threads. Its limit is the whole process's, hence the lock."""
+    with _blas_lock, _blas().limit(limits=1, user_api="blas"):
+        yield

@@ -1,0 +1,217 @@
+"""What every world provides."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from simulation.arrays import Array
+from simulation.episode import Episode
+from simulation.measures import Measure
+from simulation.settings import KindSettings
+from simulation.streams import Stream
+
+
+class WorldSettings(KindSettings):
+    package: ClassVar[str] = "simulation.worlds"
+    # Values from this world's paper, for the settings that a config leaves out.
+    method_defaults: ClassVar[Mapping[str, Any]] = {}
+    # What `World.measure` can report.
+    measures: ClassVar[tuple[Measure, ...]] = ()
+    # Genes that are real numbers lie within this distance of 0. None where genes are bits.
+    gene_limit: ClassVar[float | None]
+    # What a point of score is.
+    score_unit: ClassVar[str]
+
+    predators: int
+
+    @property
+    @abstractmethod
+    def genes(self) -> int:
+        """The length of one predator's genome."""
+
+    @property
+    @abstractmethod
+    def episode_work(self) -> float:
+        """Roughly what an episode costs, in robot-steps of the default Khepera world."""
+
+    @property
+    @abstractmethod
+    def prey_count(self) -> int: ...
+
+    @abstractmethod
+    def scene(self) -> dict[str, Any]:
+        """What a drawing needs to know of the world; see `Episode`."""
+
+    @abstractmethod
+    def probes(self) -> dict[str, list[Any]]:
+        """Settings under which a finished team is worth testing, with values around the present ones."""
+
+    @abstractmethod
+    def build(self, stream: Stream) -> World:
+        """The world itself. `stream` decides whatever is drawn once and kept for a whole run."""
+
+
+class Genome(ABC):
+    """How genomes are drawn and varied. Each call works on rows: one predator's genes, or a whole team's."""
+
+    dtype: ClassVar[np.dtype]
+
+    @abstractmethod
+    def random(self, stream: Stream, count: int, genes: int) -> Array:
+        """[count, genes] new genomes."""
+
+    @abstractmethod
+    def cross(self, stream: Stream, mothers: Array, fathers: Array) -> Array:
+        """Two children of each pair, in rows 2i and 2i + 1."""
+
+    @abstractmethod
+    def mutate(self, stream: Stream, genomes: Array) -> None:
+        """Change the genomes in place."""
+
+
+class Lives(NamedTuple):
+    """Teams to play, each through one lifetime of consecutive episodes.
+
+    An episode's number and the stream decide all its randomness, so a team's result never depends on which
+    other teams are played with it.
+    """
+
+    genomes: Array  # [genomes, genes]
+    teams: Array  # [teams, predators], rows of `genomes`
+    first_episodes: Array  # [teams]: the number of each team's first episode
+    episodes: int  # in a lifetime
+    stream: Stream
+
+
+class Outcome(NamedTuple):
+    scores: Array  # [teams, episodes]
+    captured: Array  # [teams, episodes]
+    robot_steps: int
+    learned: Array | None = None  # [teams, predators, genes] at the end of life, where predators learn
+
+
+class Spaces(NamedTuple):
+    """What one robot senses and does. An action is `action_size` numbers from -1 to 1, or one of `choices`."""
+
+    inputs: int
+    input_range: tuple[float, float]
+    action_size: int = 0
+    choices: int = 0
+
+
+class Pursuit(ABC):
+    """One episode, a step at a time. Robots are numbered predators first."""
+
+    @abstractmethod
+    def step(self, actions: Mapping[int, ArrayLike]) -> float:
+        """Advance one step and return what it added to the score.
+
+        A robot that is given no action follows its own controller. A bad action raises ValueError.
+        """
+
+    @abstractmethod
+    def observe(self) -> list[Array]:
+        """What each robot senses now, in float32."""
+
+    @abstractmethod
+    def frame(self, detail: bool = False) -> Episode:
+        """The present state and the score so far, as an episode of one frame."""
+
+    @property
+    @abstractmethod
+    def done(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def timed_out(self) -> bool:
+        """Whether it was the clock that ended the episode."""
+
+
+class World(ABC):
+    genome: Genome
+    # Whether the teams of one generation all face the same episodes, or each has its own.
+    shares_episodes: ClassVar[bool]
+    # Whether a team changes as it lives, so that its episodes must be played in order.
+    learns = False
+
+    def __init__(self, settings: WorldSettings) -> None:
+        self.predators = settings.predators
+        self.genes = settings.genes
+        self.gene_limit = settings.gene_limit
+        self.episode_work = settings.episode_work
+        self._warm = False
+
+    def as_genomes(self, values: ArrayLike, count: int) -> Array:
+        """`count` genomes as the kernels take them. Kernels check no bounds, so all input passes through here."""
+        genomes = np.require(values, self.genome.dtype, ("C", "W", "A"))
+        if genomes.shape != (count, self.genes):
+            raise ValueError(
+                f"Expected {count} genomes of {self.genes} genes, not an array of {genomes.shape}."
+            )
+        return genomes
+
+    def warm_up(self) -> None:
+        """Compile the kernel, or load it from the cache, so that this is not counted as evolving."""
+        if not self._warm:
+            nobody = np.zeros((0, self.predators), np.intp)
+            self.play(Lives(np.zeros((0, self.genes), self.genome.dtype), nobody, np.arange(0), 1, Stream()))
+            self._warm = True
+
+    @abstractmethod
+    def play(self, lives: Lives) -> Outcome:
+        """Score the teams, on one thread and without the GIL."""
+
+    @abstractmethod
+    def record(
+        self, team: Array, stream: Stream, numbers: range, lifetime: int, detail: bool
+    ) -> Iterator[Episode]:
+        """The numbered episodes, as `play` plays them when a new life starts at each multiple of `lifetime`."""
+
+    @abstractmethod
+    def pursuit(self, team: Array, stream: Stream, number: int) -> Pursuit:
+        """The numbered episode at its start, with a newborn team."""
+
+    @abstractmethod
+    def spaces(self, robot: int) -> Spaces: ...
+
+    @abstractmethod
+    def steer(self, forward: float, left: float) -> ArrayLike:
+        """The action that comes closest to a joystick's two axes, each from -1 to 1."""
+
+    @abstractmethod
+    def inspect(self, team: Array) -> dict[str, Any]:
+        """What a page needs, besides an episode's channels, to show the inside of a robot."""
+
+    @abstractmethod
+    def scripted(self) -> tuple[Self, Array]:
+        """A world and team in which every predator simply heads for the prey."""
+
+    @abstractmethod
+    def without(self, member: int) -> Self:
+        """This world with one predator fewer, and the others starting as they did."""
+
+    def measure(self, episode: Episode) -> dict[str, tuple[float, float]]:
+        """This world's own measures of an episode, each as (sum, weight) for a mean over episodes."""
+        return {}
+
+    def variants(self) -> dict[str, Self]:
+        """Other versions of this world in which a final team is also scored, by their measures' prefix."""
+        return {}
+
+
+def swap_genes(mothers: Array, fathers: Array, swapped: Array) -> Array:
+    """The two children of each pair, in rows 2i and 2i + 1, that result from swapping the marked genes."""
+    children = np.empty((2 * len(mothers), mothers.shape[1]), mothers.dtype)
+    children[0::2] = np.where(swapped, fathers, mothers)
+    children[1::2] = np.where(swapped, mothers, fathers)
+    return children
+
+
+def poses_of(rows: Array, lane: int) -> Array:
+    """One lane of a kernel's [frames, robots] rows, as an episode's poses."""
+    return np.stack([rows[name][..., lane] for name in ("x", "y", "cos", "sin")], axis=-1)

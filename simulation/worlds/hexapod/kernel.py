@@ -1,0 +1,66 @@
+"""Plays hexapod episodes, one in each lane. They differ in length, so a lane is refilled when its own ends."""
+
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from simulation.arrays import Array
+from simulation.lanes import LANES, inline, kernel, lane_bits, row
+from simulation.lanes.film import shoot
+from simulation.worlds.hexapod.controllers import decide
+from simulation.worlds.hexapod.motion import reset, step
+from simulation.worlds.hexapod.state import Physics
+
+_ALL_LANES = (1 << LANES) - 1
+
+
+@kernel
+def play(
+    robots: Array,
+    physics: Physics,
+    stream_key: int,
+    programs: Array,
+    teams: Array,
+    episodes: Array,
+    scores: Array,
+    captured: Array,
+    film: Array,
+) -> int:
+    """Play each of `teams` in its one of `episodes`, into `scores` and `captured`. Returns the robot-steps.
+
+    A film is of use only for at most LANES episodes, which then all start at frame 0, in lane order.
+    """
+    prey = robots[len(robots) - 1]
+    waiting = robot_steps = frame = busy = 0
+    ended = _ALL_LANES
+    while True:
+        while ended:
+            lane = trailing_zeros(ended)
+            ended ^= 1 << lane
+            if busy >> lane & 1:
+                scores[prey.job[lane]], captured[prey.job[lane]] = prey.score[lane], prey.caught[lane]
+                robot_steps += prey.moves[lane]
+                busy ^= 1 << lane
+            if waiting < len(teams):
+                _load(robots, lane, programs, teams, waiting, episodes[waiting])
+                busy |= 1 << lane
+                waiting += 1
+        if not busy:
+            shoot(robots, film, frame)
+            return robot_steps
+        reset(robots, physics, stream_key)
+        while not ended:
+            shoot(robots, film, frame)
+            decide(robots, physics)
+            step(robots, physics)
+            frame += 1
+            ended = lane_bits(row(robots, len(robots) - 1).score > 0) & busy
+
+
+@inline
+def _load(robots: Array, lane: int, programs: Array, teams: Array, job: int, episode: int) -> None:
+    for index in range(len(robots) - 1):
+        predator, program = robots[index], programs[teams[job, index]]
+        predator.episode[lane] = episode
+        for place in range(len(program)):
+            predator.program[place, lane] = program[place]
+    prey = robots[len(robots) - 1]
+    prey.episode[lane], prey.job[lane], prey.steps[lane], prey.moves[lane] = episode, job, 0, 0

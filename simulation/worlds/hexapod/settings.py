@@ -1,0 +1,160 @@
+"""The hexapod world's spec sheet."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import model_validator
+
+from simulation.measures import Measure
+from simulation.settings import ConfigError, setting
+from simulation.streams import Stream
+from simulation.worlds.base import World, WorldSettings
+
+# A gene is a gait in its high five bits and a number of repeats in its low five. Gait 0 stands still.
+FIELD_BITS = 5
+GAITS = 1 << FIELD_BITS
+MAX_CYCLE_GENES = 32
+
+
+def assumed_gaits(sharpest_turn: float = 24, longest_stride: float = 11.4) -> tuple[tuple[float, float], ...]:
+    """(turn in degrees, stride) of gaits 1 to 31: evenly spread turns, with shorter strides in sharper ones."""
+    sharpness = [(gait - 16) / 15 for gait in range(1, GAITS)]
+    return tuple(
+        (round(sharpest_turn * s, 4), round(longest_stride * (1 - abs(s) / 2), 4)) for s in sharpness
+    )
+
+
+class HexapodSettings(WorldSettings):
+    """Legged robots in an open field. Predators follow evolved gait cycles to catch an equally fast prey."""
+
+    title: ClassVar[str] = "Hexapod"
+    gene_limit: ClassVar[float | None] = None
+    score_unit: ClassVar[str] = "steps + capture bonus"
+    method_defaults: ClassVar[Mapping[str, Any]] = {"population": 64, "selection": "roulette"}
+    measures: ClassVar[tuple[Measure, ...]] = (
+        Measure("new_start_score", "Score from new starts", "The score from starting poses never seen."),
+        Measure("new_start_capture_rate", "Captures from new starts", "The capture rate from those poses."),
+    )
+
+    kind: Literal["hexapod"] = "hexapod"
+    predators: int = setting(4, "Predators", "Robots in the team.", source="paper", main=True, between=(1, 8))
+    starts: Literal["kept", "fresh"] = setting(
+        "kept",
+        "Starting poses",
+        "Kept: drawn once for the whole run. Fresh: drawn again for each episode.",
+        source="paper",
+        main=True,
+    )
+    steps: int = setting(
+        200,
+        "Episode length",
+        "The most steps in an episode.",
+        unit="steps",
+        source="paper",
+        between=(1, 10_000),
+    )
+    field: float = setting(
+        500.0,
+        "Field side",
+        "Also the bonus for a capture at the full capture distance.",
+        unit="units",
+        source="paper",
+        between=(10, 100_000),
+    )
+    sight: float = setting(
+        125.0, "Sight", "How far every robot sees.", unit="units", source="paper", between=(0, 50_000)
+    )
+    capture_distance: float = setting(
+        12.0,
+        "Capture distance",
+        "A predator this close captures the prey.",
+        unit="units",
+        source="paper",
+        between=(0.01, 10_000),
+    )
+    closest_capture: float = setting(
+        0.01,
+        "Closest capture",
+        "A closer capture than this share of the capture distance earns no more, which keeps the bonus finite.",
+        source="assumed",
+        between=(0.0001, 1),
+    )
+    feeding: float = setting(
+        0.25,
+        "Feeding",
+        "The chance that a prey which sees no predator stands still for a step.",
+        source="paper",
+        between=(0, 1),
+    )
+    cycle_genes: int = setting(
+        9,
+        "Genes in a cycle",
+        "Each predator has two cycles of gaits.",
+        source="paper",
+        between=(1, MAX_CYCLE_GENES),
+    )
+    bit_flip_rate: float = setting(
+        1 / 300, "Mutation rate", "The chance that a child's bit flips.", source="assumed", between=(0, 1)
+    )
+    gaits: tuple[tuple[float, float], ...] = setting(
+        assumed_gaits(),
+        "Gait table",
+        "For each of gaits 1 to 31, how far the robot turns (degrees, left is positive) and moves in a step. "
+        "The paper measured its robot's, but did not print them.",
+        source="assumed",
+        between=(-180, 180),
+        items=(GAITS - 1, GAITS - 1),
+        columns=("turn", "stride"),
+    )
+
+    @model_validator(mode="after")
+    def _predators_can_start_unseen(self) -> Self:
+        # This leaves a fifth of the field to start in, so that drawing places at random ends soon.
+        if self.sight > self.field / 2:
+            raise ConfigError(
+                f"world.sight must be at most half of world.field ({self.field / 2:g}), not {self.sight:g}, so "
+                "that predators fit out of the prey's sight.",
+                "world.sight",
+            )
+        return self
+
+    @property
+    def genes(self) -> int:
+        return 2 * self.cycle_genes
+
+    @property
+    def episode_work(self) -> float:
+        stride = max(max(abs(stride) for _, stride in self.gaits), 0.01)
+        typical_steps = min(self.steps, math.ceil(1.5 * self.field / stride))
+        return 0.4 * typical_steps * (self.predators + 1)
+
+    def scene(self) -> dict[str, Any]:
+        return {
+            "size": self.field,
+            "radius": self.capture_distance / 2,  # for drawing: hexapods don't collide
+            "unit": "units",
+            "seconds_per_frame": 0.725,  # a gait cycle is 29 pulses of 25 ms
+            "walls": False,
+            "reach": self.sight,
+            "contact": self.capture_distance,
+            "sight": self.sight,
+            "capture_distance": self.capture_distance,
+        }
+
+    @property
+    def prey_count(self) -> int:
+        return 1
+
+    def probes(self) -> dict[str, list[Any]]:
+        return {
+            "starts": ["kept", "fresh"],
+            "feeding": [0.0, 0.25, 0.5, 0.75],
+            "sight": [self.sight * scale for scale in (0.5, 0.75, 1, 1.25)],
+            "capture_distance": [self.capture_distance * scale for scale in (0.5, 0.75, 1, 1.5)],
+        }
+
+    def build(self, stream: Stream) -> World:
+        from simulation.worlds.hexapod.world import HexapodWorld  # numba takes a while to import
+
+        return HexapodWorld(self, stream)

@@ -1,0 +1,67 @@
+"""Plays whole Khepera lifetimes, an episode in each lane."""
+
+from simulation.arrays import Array
+from simulation.lanes import LANES, inline, kernel
+from simulation.lanes.film import shoot
+from simulation.worlds.khepera.controllers import decide
+from simulation.worlds.khepera.motion import reset, step
+from simulation.worlds.khepera.sensors import sense
+from simulation.worlds.khepera.settings import PREDATOR_GENES
+from simulation.worlds.khepera.state import Physics
+
+
+@kernel
+def play(
+    robots: Array,
+    physics: Physics,
+    stream_key: int,
+    brains: Array,
+    first_episodes: Array,
+    held: Array,
+    film: Array,
+) -> None:
+    """Fill `held` [teams, episodes] with the cycles for which prey were held.
+
+    `brains` [teams, predators, genes] is left as the teams have learned it. Lanes take every team's first
+    episode, then every team's second, and so on: they stay full, and a team's episodes still follow each other.
+    """
+    teams, episodes = held.shape
+    width = min(LANES, teams) if physics.learning else LANES
+    for first in range(0, teams * episodes, width):
+        lanes = min(width, teams * episodes - first)
+        for lane in range(lanes):
+            episode, team = divmod(first + lane, teams)
+            _load(robots, lane, physics, brains[team], first_episodes[team] + episode)
+        reset(robots, physics, stream_key)
+        for cycle in range(physics.cycles):
+            sense(robots, physics, cycle)
+            decide(robots, physics)
+            shoot(robots, film, cycle)
+            step(robots, physics)
+        shoot(robots, film, physics.cycles)
+        for lane in range(lanes):
+            episode, team = divmod(first + lane, teams)
+            held[team, episode] = _unload(robots, lane, physics, brains[team])
+
+
+@inline
+def _load(robots: Array, lane: int, physics: Physics, team: Array, episode: int) -> None:
+    for index in range(len(robots)):
+        robots[index].episode[lane] = episode
+    for index in range(physics.predators):
+        for gene in range(PREDATOR_GENES):
+            robots[index].weights[gene, lane] = team[index, gene]
+            if physics.learning:
+                robots[index].teacher[gene, lane] = team[index, PREDATOR_GENES + gene]
+
+
+@inline
+def _unload(robots: Array, lane: int, physics: Physics, team: Array) -> int:
+    """Keep what the team has learned, and return its held cycles."""
+    for index in range(physics.predators if physics.learning else 0):
+        for gene in range(PREDATOR_GENES):
+            team[index, gene] = robots[index].weights[gene, lane]
+    held = 0
+    for index in range(physics.predators, len(robots)):
+        held += robots[index].held_cycles[lane]
+    return held

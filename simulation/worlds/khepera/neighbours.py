@@ -1,0 +1,33 @@
+"""Which robots are close to which. Each lane has its own, so a crowded arena costs little more than a bare one."""
+
+from simulation.arrays import Array
+from simulation.lanes import Lanes, inline, row, where
+from simulation.lanes.plane import squared
+from simulation.worlds.khepera.state import Physics
+
+# Too far away to sense or touch, in any arena.
+_NOWHERE_MM = -1e6
+
+
+@inline
+def find_neighbours(robots: Array, physics: Physics) -> None:
+    """Note, for each robot, those that it could sense or touch in the coming cycle."""
+    for index in range(len(robots)):
+        robot = row(robots, index)
+        robot.near = 0
+        for earlier in range(index):
+            other = row(robots, earlier)
+            near = squared(other.x - robot.x, other.y - robot.y) < physics.near_mm * physics.near_mm
+            robot.near = where(near, robot.near | 1 << earlier, robot.near)
+            other.near = where(near, other.near | 1 << index, other.near)
+
+
+@inline
+def next_neighbour(robots: Array, waiting: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+    """Where the first of a set of neighbours is, and the rest of the set. A lane with none gets nowhere."""
+    first = waiting & -waiting
+    x = y = _NOWHERE_MM
+    for index in range(len(robots)):
+        other, chosen = row(robots, index), first == 1 << index
+        x, y = where(chosen, other.x, x), where(chosen, other.y, y)
+    return x, y, waiting ^ first

@@ -1,0 +1,269 @@
+"""The Khepera world's spec sheet."""
+
+import math
+import tomllib
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import model_validator
+
+from simulation.measures import Measure
+from simulation.settings import ConfigError, setting
+from simulation.streams import Stream
+from simulation.worlds.base import World, WorldSettings
+
+SENSORS = 8
+# A controller has a weight from each input to the left wheel, the same to the right wheel, and one bias.
+PREY_GENES = 2 * SENSORS + 1
+PREDATOR_GENES = 4 * SENSORS + 1
+MAX_WEIGHT = 10
+# Predators within this many body diameters of a prey form its group: 165 mm by default.
+GROUP_BODIES = 3
+
+_SHIPPED_PREY = tomllib.loads(Path(__file__).with_name("prey.toml").read_text(encoding="utf-8"))
+
+Numbers = tuple[float, ...]
+_PER_SENSOR = (SENSORS, SENSORS)
+
+
+class KheperaSettings(WorldSettings):
+    """Wheeled robots in a walled arena. Predators score for each cycle in which a faster prey is held."""
+
+    title: ClassVar[str] = "Khepera"
+    gene_limit: ClassVar[float | None] = MAX_WEIGHT
+    score_unit: ClassVar[str] = "cycles held"
+    measures: ClassVar[tuple[Measure, ...]] = (
+        Measure("stability_index", "Stability index", "How steadily predators keep formation around a prey."),
+        Measure("wall_share", "Held at a wall", "The share of held cycles that a prey spent at a wall."),
+    )
+
+    kind: Literal["khepera"] = "khepera"
+    predators: int = setting(
+        3, "Predators", "Robots in the team.", source="paper", main=True, between=(0, 12)
+    )
+    prey: int = setting(1, "Prey", "Robots to immobilise.", source="paper", main=True, between=(1, 4))
+    learning: bool = setting(
+        False,
+        "Lifetime learning",
+        "Each predator's motor weights follow its evolved teaching units while it lives.",
+        source="paper",
+        main=True,
+    )
+    learning_rate: float = setting(
+        0.01, "Learning rate", "The size of each cycle's delta-rule step.", source="assumed", between=(0, 10)
+    )
+    inherit_learning: bool = setting(
+        True,
+        "Inherit what is learned",
+        "Children get their parents' learned weights. Only the two pool methods pass them on.",
+        source="paper",
+    )
+    cycles: int = setting(
+        1000, "Episode length", "Cycles in an episode.", unit="cycles", source="paper", between=(1, 10_000)
+    )
+    arena_mm: float = setting(
+        1000.0,
+        "Arena side",
+        "The paper says 1000 cm, at which robots hardly ever meet; we read it as 1000 mm.",
+        unit="mm",
+        source="assumed",
+        between=(100, 100_000),
+    )
+    body_mm: float = setting(
+        55.0, "Body diameter", "Every robot is a disc.", unit="mm", source="paper", between=(10, 500)
+    )
+    axle_mm: float = setting(
+        53.0, "Axle", "The distance between the wheels.", unit="mm", source="assumed", between=(10, 500)
+    )
+    cycle_s: float = setting(
+        0.1, "Cycle", "The time between decisions.", unit="s", source="paper", between=(0.001, 1)
+    )
+    speed_mm_s: float = setting(
+        80.0, "Predator speed", "A wheel's top speed.", unit="mm/s", source="assumed", between=(1, 1000)
+    )
+    prey_speed: float = setting(
+        1.2, "Prey speed", "As a multiple of the predators'.", unit="×", source="paper", between=(0, 5)
+    )
+    noise_mm: float = setting(
+        2.0,
+        "Sensor noise",
+        "Each cycle, a robot senses from a position displaced by up to this much on each axis.",
+        unit="mm",
+        source="assumed",
+        between=(0, 50),
+    )
+    light_range: float = setting(
+        1.0,
+        "Light range",
+        "How far a prey's light carries, as a multiple of the arena's side.",
+        unit="×",
+        source="assumed",
+        between=(0.01, 100),
+    )
+    shadows: bool = setting(
+        True, "Shadows", "A predator on the line of sight hides a prey's light.", source="paper"
+    )
+    hold_rule: Literal["confined", "zero_speed"] = setting(
+        "confined",
+        "Immobilised means",
+        "Confined: the prey has stayed within one body radius of one spot for a while. Zero speed, the "
+        "paper's literal rule: it has not advanced in this cycle, which also counts turning on the spot.",
+        source="assumed",
+    )
+    hold_cycles: int = setting(
+        20,
+        "Confined for",
+        "How long a prey must have stayed in one spot to count as held.",
+        unit="cycles",
+        source="assumed",
+        between=(1, 1000),
+    )
+    still_speed: float = setting(
+        0.01,
+        "Zero speed is below",
+        "For the zero-speed rule, as a share of the prey's top speed.",
+        source="assumed",
+        between=(0.0001, 1),
+    )
+    mutation_rate: float = setting(
+        0.05, "Mutation rate", "The chance that a child's gene changes.", source="paper", between=(0, 1)
+    )
+    mutation_step: float = setting(
+        1.0, "Mutation step", "The most that a gene changes by.", source="paper", between=(0, 20)
+    )
+    prey_weights: Numbers = setting(
+        tuple(_SHIPPED_PREY["world"]["prey_weights"]),
+        "Prey weights",
+        "The prey's controller: eight weights to the left wheel, eight to the right, and the bias. "
+        "`predprey prey` evolves new ones.",
+        source="assumed",
+        between=(-MAX_WEIGHT, MAX_WEIGHT),
+        items=(PREY_GENES, PREY_GENES),
+    )
+    sensor_angles: Numbers = setting(
+        (70.0, 42.0, 9.0, -16.0, -44.0, -73.0, -168.0, 167.0),
+        "Sensor angles",
+        "Where each sensor points; left is positive.",
+        unit="°",
+        source="assumed",
+        between=(-180, 180),
+        items=_PER_SENSOR,
+    )
+    wall_reach_mm: Numbers = setting(
+        (31.9, 31.4, 29.7, 27.1, 32.5, 36.0, 30.7, 36.5),
+        "Infrared reach, walls",
+        "The gap at which each sensor first sees a wall straight ahead of it.",
+        unit="mm",
+        source="assumed",
+        between=(0, 1000),
+        items=_PER_SENSOR,
+    )
+    wall_falloff_mm: float = setting(
+        47.9,
+        "Infrared falloff, walls",
+        "The reach that is lost for a wall at a right angle to the sensor.",
+        unit="mm",
+        source="assumed",
+        between=(0, 1000),
+    )
+    wall_ramp_mm: float = setting(
+        13.6,
+        "Infrared ramp, walls",
+        "The distance over which a wall's reading rises from 0 to 1.",
+        unit="mm",
+        source="assumed",
+        between=(0.1, 1000),
+    )
+    robot_reach_mm: Numbers = setting(
+        (25.4, 25.2, 24.0, 21.9, 25.8, 28.5, 24.1, 28.7),
+        "Infrared reach, robots",
+        "The gap at which each sensor first sees a robot straight ahead of it.",
+        unit="mm",
+        source="assumed",
+        between=(0, 1000),
+        items=_PER_SENSOR,
+    )
+    robot_falloff_mm: float = setting(
+        92.4,
+        "Infrared falloff, robots",
+        "The reach that is lost for a robot at a right angle to the sensor.",
+        unit="mm",
+        source="assumed",
+        between=(0, 1000),
+    )
+    robot_ramp_mm: float = setting(
+        10.6,
+        "Infrared ramp, robots",
+        "The distance over which a robot's reading rises from 0 to 1.",
+        unit="mm",
+        source="assumed",
+        between=(0.1, 1000),
+    )
+
+    @model_validator(mode="after")
+    def _robots_fit(self) -> Self:
+        # Each placed robot rules out a disc of radius one body. While those cover at most 80% of the floor,
+        # drawing places at random until one is free is sure to end soon.
+        floor_mm = self.body_mm * max(math.sqrt(math.pi * (self.robots - 1) / 0.8), 1)
+        smallest_mm = math.ceil(self.body_mm + floor_mm)
+        if self.arena_mm < smallest_mm:
+            raise ConfigError(
+                f"world.arena_mm must be at least {smallest_mm} to fit {self.predators} predators and "
+                f"{self.prey} prey of {self.body_mm:g} mm, not {self.arena_mm:g}.",
+                "world.arena_mm",
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _steps_are_short(self) -> Self:
+        # A longer step could jump through a body, or turn further than the kernel's series is good for.
+        longest_mm = min(self.body_mm, self.axle_mm) / 2
+        fastest = longest_mm / (self.cycle_s * max(self.prey_speed, 1))
+        if self.speed_mm_s > fastest:
+            raise ConfigError(
+                f"world.speed_mm_s must be at most {math.floor(fastest * 10) / 10:g}, not {self.speed_mm_s:g}: "
+                f"no robot may move more than {longest_mm:g} mm (half its body or axle) in a cycle. For "
+                "faster robots, shorten world.cycle_s.",
+                "world.speed_mm_s",
+            )
+        return self
+
+    @property
+    def robots(self) -> int:
+        return self.predators + self.prey
+
+    @property
+    def genes(self) -> int:
+        return PREDATOR_GENES * (2 if self.learning else 1)
+
+    @property
+    def episode_work(self) -> float:
+        return self.cycles * self.robots * (0.6 + 0.1 * self.robots) * (1.25 if self.learning else 1)
+
+    def scene(self) -> dict[str, Any]:
+        return {
+            "size": self.arena_mm,
+            "radius": self.body_mm / 2,
+            "unit": "mm",
+            "seconds_per_frame": self.cycle_s,
+            "walls": True,
+            "reach": GROUP_BODIES * self.body_mm,
+            "contact": self.body_mm,
+        }
+
+    @property
+    def prey_count(self) -> int:
+        return self.prey
+
+    def probes(self) -> dict[str, list[Any]]:
+        return {
+            "prey_speed": [0.8, 1.0, 1.2, 1.4, 1.6, 2.0],
+            "noise_mm": [0.0, 2.0, 5.0, 10.0, 20.0],
+            "arena_mm": [self.arena_mm * scale for scale in (0.5, 0.75, 1, 1.5, 2)],
+            "prey": [1, 2, 3, 4],
+        }
+
+    def build(self, stream: Stream) -> World:
+        from simulation.worlds.khepera.world import KheperaWorld  # numba takes a while to import
+
+        return KheperaWorld(self)
