@@ -6,7 +6,13 @@ from typing import Any
 
 import numpy as np
 
-TESTED_COLUMNS = ("generation", "episodes", "score", "capture_rate")
+# The columns of a learning curve, and the fields of a history that they come from.
+TESTED_COLUMNS = {
+    "generation": "generation",
+    "episodes": "episodes",
+    "score": "fresh_score",
+    "capture_rate": "fresh_capture_rate",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +33,7 @@ class RunOutcome:
     measures: Mapping[str, float] = field(default_factory=dict)
     digest: str | None = None
     error: str | None = None
-    tested: Sequence[Sequence[float]] = ()  # rows of TESTED_COLUMNS
+    tested: Mapping[str, Sequence[float]] = field(default_factory=dict)  # see `tested_points`
     experiment: int = 0  # replications are paired only within one experiment
 
     @property
@@ -43,12 +49,10 @@ class RunOutcome:
         return {name: value for name, value in vars(self).items() if name not in ("tested", "experiment")}
 
 
-def tested_points(history: np.ndarray) -> list[list[float]]:
-    """The generations of a history whose champion was tested on fresh episodes, as rows of TESTED_COLUMNS."""
+def tested_points(history: np.ndarray) -> dict[str, list[float]]:
+    """The generations whose champion was tested on fresh episodes, as TESTED_COLUMNS."""
     tested = history[~np.isnan(history["fresh_score"])]
-    return [
-        list(row) for row in tested[["generation", "episodes", "fresh_score", "fresh_capture_rate"]].tolist()
-    ]
+    return {column: tested[name].tolist() for column, name in TESTED_COLUMNS.items()}
 
 
 def status_json(state: str, runs: Iterable[RunOutcome]) -> dict[str, Any]:

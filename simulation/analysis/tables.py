@@ -38,9 +38,9 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    caption: str
     columns: Sequence[Column]
     rows: Sequence[Mapping[str, Any]]
+    caption: str = ""
 
     @property
     def brief_columns(self) -> list[Column]:
