@@ -35,6 +35,11 @@ class Scores(NamedTuple):
     def capture_rate(self) -> float:
         return float(self.captured.mean())
 
+    def notable(self) -> dict[str, int]:
+        """The numbers of the episode closest to the mean score, of the best and of the worst."""
+        places = abs(self.scores - self.score).argmin(), self.scores.argmax(), self.scores.argmin()
+        return dict(zip(("typical", "best", "worst"), map(int, places), strict=True))
+
 
 def run_stream(config: Config) -> Stream:
     """All of a run's randomness comes from this, so equal replications of two conditions are paired."""

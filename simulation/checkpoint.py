@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from simulation.arrays import Array, pack, unpack
+from simulation.config import Config
 from simulation.methods.base import State
+from simulation.streams import Stream
 
 FORMAT = 1
 _METHOD_PREFIX = "method."
@@ -60,9 +62,17 @@ class Checkpoint:
         } | {_METHOD_PREFIX + name: np.asarray(array) for name, array in self.state.items()}
 
 
+def check_genomes(config: Config, teams: Array) -> None:
+    """Raise CheckpointError unless these are [..., predators, genes] teams that this config could have evolved."""
+    world = config.world.build(Stream())
+    fits = teams.dtype == world.genome.dtype and teams.shape[-2:] == (world.predators, world.genes)
+    if not (fits and world.genome.admits(teams)):
+        raise CheckpointError("The genomes do not belong to this config.")
+
+
 def _fits(saved: Array, expected: Array, any_length: bool) -> bool:
     return (
         (saved.dtype, saved.ndim) == (expected.dtype, expected.ndim)
         and saved.shape[any_length:] == expected.shape[any_length:]
-        and not (saved.dtype.kind == "f" and np.isnan(saved).any())
+        and bool(saved.dtype.kind != "f" or np.isfinite(saved).all())
     )

@@ -1,6 +1,7 @@
 """A recorded episode, in the same form for every world."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,14 @@ class Episode:
     @property
     def prey(self) -> int:
         return int(self.poses.shape[1]) - self.predators
+
+    @classmethod
+    def joined(cls, parts: Sequence["Episode"]) -> "Episode":
+        """Consecutive parts as one episode, which ends as the last does."""
+        channels = {
+            name: np.concatenate([part.channels[name] for part in parts]) for name in parts[0].channels
+        }
+        return replace(parts[-1], poses=np.concatenate([part.poses for part in parts]), channels=channels)
 
     @classmethod
     def from_json(cls, plain: dict[str, Any]) -> "Episode":

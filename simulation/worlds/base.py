@@ -66,6 +66,10 @@ class Genome(ABC):
         """[count, genes] new genomes."""
 
     @abstractmethod
+    def admits(self, genomes: Array) -> bool:
+        """Whether every gene is one that evolution could have made."""
+
+    @abstractmethod
     def cross(self, stream: Stream, mothers: Array, fathers: Array) -> Array:
         """Two children of each pair, in rows 2i and 2i + 1."""
 

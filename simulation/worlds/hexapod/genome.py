@@ -23,6 +23,9 @@ class CyclicGenome(Genome):
     def random(self, stream: Stream, count: int, genes: int) -> Array:
         return stream.integers(1 << GENE_BITS, (count, genes)).astype(self.dtype)
 
+    def admits(self, genomes: Array) -> bool:
+        return bool((genomes < 1 << GENE_BITS).all())
+
     def cross(self, stream: Stream, mothers: Array, fathers: Array) -> Array:
         """Two-point crossover at gene boundaries."""
         pairs, genes = mothers.shape

@@ -19,6 +19,9 @@ class WeightGenome(Genome):
     def random(self, stream: Stream, count: int, genes: int) -> Array:
         return ((2 * stream.uniform((count, genes)) - 1) * MAX_WEIGHT).astype(np.float32)
 
+    def admits(self, genomes: Array) -> bool:
+        return bool((abs(genomes) <= MAX_WEIGHT).all())
+
     def cross(self, stream: Stream, mothers: Array, fathers: Array) -> Array:
         """Single-point crossover."""
         pairs, genes = mothers.shape

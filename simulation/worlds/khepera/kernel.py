@@ -26,7 +26,7 @@ def play(
     episode, then every team's second, and so on: they stay full, and a team's episodes still follow each other.
     """
     teams, episodes = held.shape
-    width = min(LANES, teams) if physics.learning else LANES
+    width = teams if physics.learning and 0 < teams < LANES else LANES
     for first in range(0, teams * episodes, width):
         lanes = min(width, teams * episodes - first)
         for lane in range(lanes):
