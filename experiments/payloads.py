@@ -9,13 +9,12 @@ gone. Nothing here names the owner, so every viewer can get the same text.
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from simulation.version import ENGINE_VERSION
-
 from experiments import curves
 from experiments.models import Experiment, Run, State
 from experiments.selectors.runs import shown_episode
 from experiments.selectors.workers import waiting_for
 from experiments.transitions import available_actions, overall_state
+from simulation.version import ENGINE_VERSION
 
 if TYPE_CHECKING:
     from simulation.episode import Episode
@@ -31,7 +30,6 @@ _DETAIL = (
     "seconds",
     "measures",
     "digest",
-    "error",
     "engine_version",
     "verifiable",
 )
@@ -43,7 +41,12 @@ def progress(run: Run) -> Payload:
     actions = available_actions([run.state])
     if waiting and run.engine_version != ENGINE_VERSION:
         actions.append("change_engine")
-    return {name: getattr(run, name) for name in _BRIEF + _DETAIL} | {"waiting": waiting, "actions": actions}
+    error = run.error if run.state == State.FAILED else ""
+    return {name: getattr(run, name) for name in _BRIEF + _DETAIL} | {
+        "error": error,
+        "waiting": waiting,
+        "actions": actions,
+    }
 
 
 def episode(recorded: "Episode", *, generation: int, number: int, label: str) -> Payload:

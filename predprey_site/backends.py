@@ -6,6 +6,7 @@ from typing import Any
 
 import dj_database_url
 import platformdirs
+from django.core.exceptions import ImproperlyConfigured
 
 DATA_DIR = Path(os.environ.get("PREDPREY_DATA_DIR") or platformdirs.user_data_dir("predprey")).expanduser()
 DATABASE_URL = os.environ.get("DATABASE_URL", "")
@@ -23,7 +24,12 @@ POSTGRESQL_OPTIONS = {"connect_timeout": 5}
 def database() -> dict[str, Any]:
     chosen: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "predprey.sqlite3"}
     if DATABASE_URL:
-        chosen = dict(dj_database_url.parse(DATABASE_URL))
+        try:
+            chosen = dict(dj_database_url.parse(DATABASE_URL))
+        except ValueError:
+            chosen = {}
+        if not chosen.get("ENGINE", "").endswith(("postgresql", "sqlite3")):
+            raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host:5432/name.")
     defaults = SQLITE_OPTIONS if chosen["ENGINE"].endswith("sqlite3") else POSTGRESQL_OPTIONS
     return chosen | {"OPTIONS": defaults | chosen.get("OPTIONS", {})}
 
@@ -31,5 +37,7 @@ def database() -> dict[str, Any]:
 def channel_layer() -> dict[str, Any]:
     if not REDIS_URL:
         return {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+    if not REDIS_URL.startswith(("redis://", "rediss://")):
+        raise ImproperlyConfigured("REDIS_URL must look like redis://:password@host:6379/0.")
     # Unlike RedisChannelLayer, the publish/subscribe layer survives silence and a restart of Redis.
     return {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}

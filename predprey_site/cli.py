@@ -2,10 +2,57 @@
 
 import os
 import sys
+from importlib import metadata
+
+OVERVIEW = """\
+usage: predprey COMMAND [options]
+
+Evolve cooperating predator teams, and watch them hunt.
+
+  serve       start the web app, and print a sign-in link
+  evolve      evolve a config or a preset here and now, with no server
+  submit      queue an experiment in the app
+  status      show an experiment's progress and results
+  export      write an experiment to a bundle
+  import      restore a bundle
+  verify      run a bundle again, and compare the digests
+  worker      lend this machine's cores to a server
+  signin      print a new sign-in link
+  prey        evolve Khepera prey
+  calibrate   fit the infrared curve to a robot's samples
+
+"predprey COMMAND --help" explains one. "predprey help --commands" adds Django's own."""
 
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "predprey_site.settings")
+    if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+        print(OVERVIEW)
+    elif sys.argv[1:] == ["--version"]:
+        print(_version())
+    else:
+        _run_command()
+
+
+def _version() -> str:
+    from simulation.version import ENGINE_VERSION
+
+    release = next((found.version for found in metadata.distributions(name="predprey")), "(not installed)")
+    return f"predprey {release}, engine version {ENGINE_VERSION}"
+
+
+def _run_command() -> None:
+    import django
+    from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
-    execute_from_command_line(sys.argv)
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "predprey_site.settings")
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"The data folder cannot be used: {error}. Name another with PREDPREY_DATA_DIR.")
+    try:
+        execute_from_command_line(sys.argv)
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.processes import Installation
+
 
 @pytest.fixture
 def owner(django_user_model):
@@ -10,3 +12,15 @@ def owner(django_user_model):
 def owner_client(client, owner):
     client.force_login(owner)
     return client
+
+
+@pytest.fixture(scope="session")
+def installation(tmp_path_factory):
+    """One installation with the default back ends, for all the tests that leave it running."""
+    with Installation(tmp_path_factory.mktemp("installation")) as shared:
+        yield shared
+
+
+@pytest.fixture(scope="session")
+def server(installation):
+    return installation.serve()

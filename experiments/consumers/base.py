@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from channels.consumer import get_handler_name
@@ -27,11 +27,9 @@ class BoundedConsumer(AsyncWebsocketConsumer):
         self._offered = asyncio.Event()
         self._second, self._received = 0, 0
         self._refused = False
-        sender = asyncio.create_task(self._send_offers())
-        try:
+        with ExitStack() as self.resources:  # released however the socket ends
+            self.resources.callback(asyncio.create_task(self._send_offers()).cancel)
             await super().__call__(scope, receive, send)
-        finally:
-            sender.cancel()
 
     def offer(self, kind: str, text: str) -> None:
         """Send `text` when the client is ready, in place of any unsent message of the same kind."""

@@ -1,4 +1,4 @@
-"""Waking a worker. A nudge names no run, and may be lost or doubled: the database says what there is to do."""
+"""Waking a worker. A nudge names no run, and may be lost or doubled: the database says what to do."""
 
 import logging
 from concurrent.futures import ThreadPoolExecutor
@@ -7,6 +7,7 @@ from celery import current_app
 from django.conf import settings
 from django.db import transaction
 from kombu.exceptions import KombuError
+
 from simulation.version import ENGINE_VERSION
 
 TASK = "predprey.take_turns"

@@ -1,4 +1,4 @@
-"""Telling viewers' feeds what happens. Best effort: the feeds also read the database, so a loss only delays."""
+"""Telling viewers' feeds what happens. The feeds also read the database, so a lost event only delays."""
 
 import asyncio
 import json
@@ -30,9 +30,10 @@ def socket_text(kind: str, data: Any) -> str:
     return json.dumps({"type": kind, "data": data}, separators=(",", ":"))
 
 
-def announce_change(experiment_id: int) -> None:
-    """Once the transaction commits, have the feeds of an experiment and its runs read it again."""
-    transaction.on_commit(partial(publish, experiment_group(experiment_id), {"type": "changed"}))
+def announce_change(experiment_id: int, run_id: int | None = None) -> None:
+    """Once the transaction commits, have an experiment's feed read again, and one run's or every run's."""
+    event = {"type": "changed", "run": run_id}
+    transaction.on_commit(partial(publish, experiment_group(experiment_id), event))
 
 
 def publish(group: str, event: dict[str, Any]) -> None:

@@ -39,7 +39,7 @@ class Experiment(models.Model):
 class RunQuerySet(models.QuerySet["Run"]):
     def brief(self) -> Self:
         """Without the large columns, for lists."""
-        return self.defer("config", "curve", "tested", "thumbnail", "team")
+        return self.defer("config", "curve", "thumbnail", "team")
 
     def active(self) -> Self:
         return self.filter(state__in=ACTIVE_STATES)
@@ -73,7 +73,6 @@ class Run(models.Model):
     robot_steps = models.BigIntegerField(default=0)
     seconds = models.FloatField(default=0)
     curve = models.JSONField(default=dict)  # see experiments.curves
-    tested = models.JSONField(default=list)  # see simulation.outcomes.tested_points
     thumbnail = models.JSONField(null=True)  # see experiments.payloads.thumbnail
 
     # The result, once it is finished.
@@ -88,13 +87,13 @@ class Run(models.Model):
     lease_until = models.DateTimeField(null=True)
     fence = models.BigIntegerField(default=0)
     attempts = models.IntegerField(default=0)  # claims since a worker last gave it back in good order
-    watched_until = models.DateTimeField(null=True)
+    watched_until = models.DateTimeField(null=True, db_index=True)  # renewed while it has a viewer
 
     objects = RunQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]
-        indexes = [models.Index(fields=["state", "experiment", "replication"], name="run_queue")]
+        indexes = [models.Index(fields=["state", "experiment"], name="run_queue")]
 
     def __str__(self) -> str:
         return f"run {self.pk}"

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from simulation.config import Config, parse_config
-from simulation.history import from_bytes
 
 from experiments.models import Checkpoint, RecordedEpisode, Run
+from simulation.config import Config, parse_config
+from simulation.history import from_bytes
 
 SHOWN_FIRST = (RecordedEpisode.Label.TYPICAL, RecordedEpisode.Label.LATEST)  # a run has one of the two
 

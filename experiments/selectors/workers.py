@@ -2,10 +2,10 @@
 
 from django.db.models import QuerySet
 from django.db.models.functions import Now
-from simulation.version import ENGINE_VERSION
 
 from experiments.models import Run, Worker
 from experiments.models.experiments import ACTIVE_STATES
+from simulation.version import ENGINE_VERSION
 
 
 def present_workers() -> QuerySet[Worker]:

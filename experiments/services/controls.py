@@ -8,9 +8,6 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Case, F, Q, Value, When
-from simulation.config import Config, ConfigError, parse_config
-from simulation.sweep import conditions
-from simulation.version import ENGINE_VERSION
 
 from experiments.jobs.nudges import nudge_on_commit
 from experiments.live.publishing import announce_change
@@ -18,6 +15,9 @@ from experiments.models import Experiment, Run, State
 from experiments.models.experiments import RunQuerySet
 from experiments.services.experiments import Refused
 from experiments.transitions import APPLIES_TO
+from simulation.config import Config, ConfigError, parse_config
+from simulation.sweep import conditions
+from simulation.version import ENGINE_VERSION
 
 Subject = Experiment | Run
 

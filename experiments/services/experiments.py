@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F
-from simulation.config import Config, ConfigError, parse_config
-from simulation.sweep import PlannedRun, expand
-from simulation.version import ENGINE_VERSION
 
 from experiments import limits
 from experiments.jobs.nudges import nudge_on_commit
 from experiments.live.publishing import announce_change
 from experiments.models import Experiment, Run, State
+from simulation.config import Config, ConfigError, parse_config
+from simulation.sweep import PlannedRun, expand
+from simulation.version import ENGINE_VERSION
 
 
 class Refused(Exception):
@@ -28,14 +28,6 @@ def create_experiment(owner: User, config: Config, notes: str = "") -> Experimen
         )
         _queue(experiment, planned)
     return experiment
-
-
-def clone(subject: Experiment | Run, owner: User) -> Experiment:
-    """Start the same settings afresh: a whole experiment, or one run alone."""
-    try:
-        return create_experiment(owner, parse_config(subject.config))
-    except ConfigError as error:
-        raise Refused(str(error)) from None
 
 
 @transaction.atomic

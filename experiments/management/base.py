@@ -1,0 +1,35 @@
+"""The base of every command that uses the app's database."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core.files import locks
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandError
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+
+class DatabaseCommand(BaseCommand):
+    """Brings the database up to date first, and reports its faults in one line."""
+
+    requires_system_checks = []  # they import every view, which doubles the start-up time
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            migrate()
+            return super().execute(*args, **options)
+        except DatabaseError as error:
+            name = connection.settings_dict["NAME"]
+            raise CommandError(
+                f"The database {name} cannot be used: {' '.join(str(error).split())}"
+            ) from None
+
+
+def migrate() -> None:
+    with (settings.DATA_DIR / "migrate.lock").open("w") as lock:  # commands may start together
+        locks.lock(lock, locks.LOCK_EX)
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)

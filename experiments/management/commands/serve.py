@@ -1,0 +1,88 @@
+"""`predprey serve`: pages, websockets and a worker in one process."""
+
+import errno
+import socket
+import webbrowser
+from argparse import ArgumentParser
+from contextlib import nullcontext
+from functools import partial
+from typing import Any
+
+import uvicorn
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.db import connection
+from django.urls import get_resolver
+
+from experiments import limits
+from experiments.jobs.worker import working
+from experiments.management.arguments import add_threads_argument, whole_number
+from experiments.management.base import DatabaseCommand
+from experiments.management.lifetime import exit_now, in_background, stop_request
+from experiments.services.accounts import ensure_owner, sign_in_link
+from experiments.serving import listen_on
+from simulation import estimate
+from simulation.analysis import rendering
+
+
+class Command(DatabaseCommand):
+    help = "Start the web app and a worker, and print a sign-in link."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--host", default="127.0.0.1", help="0.0.0.0 serves the network (default: loopback)"
+        )
+        parser.add_argument("--port", type=whole_number(0, 65535), default=8000, help="default: 8000")
+        parser.add_argument("--no-browser", action="store_true", help="don't open the sign-in link")
+        add_threads_argument(parser, fewest=0)
+
+    def handle(self, *, host: str, port: int, no_browser: bool, threads: int | None, **options: Any) -> None:
+        listener = _listener(host, port)
+        listen_on(host, listener.getsockname()[1])
+        server = _server()
+        link = sign_in_link(ensure_owner())
+        connection.close()
+        stop_request()  # uvicorn handles the signals while it runs, and raises them again when it ends
+        with nullcontext() if threads == 0 else working(threads):
+            self.stdout.write(f"predprey is running. Sign in at\n\n    {link}\n")
+            self.stdout.write(f"\nIts data folder is {settings.DATA_DIR}. Ctrl-C stops it and loses nothing.")
+            self.stdout.flush()
+            if not no_browser:
+                in_background(partial(webbrowser.open, link))
+            in_background(_warm_up)
+            server.run([listener])
+        exit_now()
+
+
+def _listener(host: str, port: int) -> socket.socket:
+    """Bound before anything starts, so that a busy port is one message and the printed link already works."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, TypeError) as error:  # the second is for a host name that cannot be encoded
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise CommandError(
+                f"Port {port} is in use, perhaps by another predprey. Stop that, or choose another with --port."
+            ) from None
+        raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from None
+
+
+def _server() -> uvicorn.Server:
+    config = uvicorn.Config(
+        ":".join(settings.ASGI_APPLICATION.rsplit(".", 1)),
+        lifespan="off",
+        log_config=None,
+        access_log=False,  # paths hold the secrets of share links
+        server_header=False,
+        ws_max_size=limits.MAX_SOCKET_MESSAGE_BYTES,
+        ws_per_message_deflate=False,  # it would compress each episode once for every viewer
+        timeout_graceful_shutdown=1,
+    )
+    config.load()
+    get_resolver().url_patterns  # noqa: B018  (imports the views now, not in the first request)
+    return uvicorn.Server(config)
+
+
+def _warm_up() -> None:
+    estimate.warm_up()
+    rendering.warm_up()

@@ -1,0 +1,42 @@
+"""`predprey status`: an experiment's progress and results."""
+
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import CommandError
+from rich.console import Console
+
+from experiments import payloads
+from experiments.management.base import DatabaseCommand
+from experiments.models import Experiment
+from experiments.selectors.outcomes import outcomes
+from experiments.transitions import overall_state
+from simulation.outcomes import status_json
+
+
+class Command(DatabaseCommand):
+    help = "Show an experiment's progress and results."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("id", metavar="ID", type=int, help="as printed by submit")
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+    def handle(self, **options: Any) -> None:
+        experiment = Experiment.objects.filter(pk=options["id"]).first()
+        if experiment is None:
+            raise CommandError(f"There is no experiment {options['id']}.")
+        runs = outcomes(experiment)
+        if options["json"]:
+            self.stdout.write(
+                json.dumps(status_json(overall_state(run.state for run in runs), runs), indent=2)
+            )
+            return
+        from simulation.study.summary import summary  # its statistics are slow to import
+
+        console = Console(file=self.stdout._out, highlight=False, markup=False, emoji=False)
+        for part in summary(experiment.name, runs):
+            console.print(part)
+        now = payloads.experiment_snapshot(experiment)
+        done = f"{now['generation']:,} of {now['generations']:,} generations"
+        console.print(f"{now['state'].capitalize()}: {done}. {now['waiting']}".strip())
