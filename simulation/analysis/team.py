@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -64,7 +65,8 @@ TEAM_MEASURES = (
 class Behaviour:
     """Running totals over the episodes of one team. It keeps no episode, so its size is fixed."""
 
-    def __init__(self, predators: int, prey: int) -> None:
+    def __init__(self, scene: dict[str, Any], predators: int, prey: int) -> None:
+        self.scene = scene
         self.predators = predators
         self.prey = prey
         self.episodes = 0
@@ -117,7 +119,7 @@ def observe(episodes: Iterable[Episode]) -> Behaviour | None:
         if not episode.predators:
             return None
         geometry = Geometry(episode)
-        behaviour = behaviour or Behaviour(len(geometry.predators), len(geometry.prey))
+        behaviour = behaviour or Behaviour(episode.scene, episode.predators, episode.prey)
         behaviour.add(geometry)
     return behaviour
 
