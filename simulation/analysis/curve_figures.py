@@ -1,0 +1,174 @@
+"""Learning curves: a study's means with intervals, its single runs, and one run's history."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from simulation.analysis.design import Levels, describe, grouped
+from simulation.analysis.plotting import (
+    LINE_INCHES,
+    Layout,
+    Legend,
+    Series,
+    fitted,
+    measure_label,
+    note_omitted,
+    placeholder,
+    time_axis,
+)
+from simulation.analysis.rendering import COLOURS, MUTED, PAGE_WIDTH_INCHES, RULE, new_figure
+from simulation.analysis.tables import Column, Table
+from simulation.arrays import Array
+from simulation.measures import CAPTURE_RATE, Measure
+
+MOST_PANELS = 40
+_MOST_MARKED_PUNCTUATIONS = 100  # more would merge into a bar
+
+
+class Clock(NamedTuple):
+    """What the horizontal axis counts, and on which scale."""
+
+    column: Column
+    log: bool
+
+
+def draw_curves(table: Table, layout: Layout, measure: Measure, clock: Clock) -> Figure:
+    def draw(plot: Axes, rows: Sequence[Levels], series: Series) -> None:
+        x, mean, low, high = _columns(rows, clock.column.key, "mean", "low", "high")
+        plot.fill_between(x, low, high, color=series.colour, alpha=0.18, linewidth=0)
+        plot.plot(x, mean, color=series.colour, linestyle=series.dashes)
+
+    return _panels(table, layout, measure, clock, draw)
+
+
+def draw_replications(table: Table, layout: Layout, measure: Measure, clock: Clock) -> Figure:
+    def draw(plot: Axes, rows: Sequence[Levels], series: Series) -> None:
+        replication, x, value, mean = _columns(rows, "replication", clock.column.key, measure.name, "mean")
+        runs = np.split(np.column_stack([x, value]), np.flatnonzero(np.diff(replication)) + 1)
+        plot.add_collection(LineCollection(runs, color=series.colour, alpha=0.4, linewidth=0.5))
+        x, first = np.unique(x, return_index=True)
+        plot.plot(x, mean[first], color=series.colour, linestyle=series.dashes, linewidth=2, zorder=3)
+
+    return _panels(table, layout, measure, clock, draw)
+
+
+def draw_history(table: Table, score: Measure, clock: Clock) -> Figure:
+    """One run's score above its capture rate, in training and on fresh episodes."""
+    if not table.rows:
+        return placeholder("No generation has finished yet.")
+    names = [column.key for column in table.columns]
+    data = dict(zip(names, _columns(table.rows, *names), strict=True))
+    x = data[clock.column.key]
+    tested = ~np.isnan(data["fresh_score"])
+    figure = new_figure(height=4.0, by_hand=True)
+    figure.subplots_adjust(left=0.09, right=0.98, bottom=0.11, top=0.91, hspace=0.1)
+    upper, lower = figure.subplots(2, sharex=True, height_ratios=(2, 1))
+    (best,) = upper.plot(x, data["best"], color=COLOURS[5], linewidth=0.6, label="Training, best team")
+    for plot, measure, training, fresh in (
+        (upper, score, "mean", "fresh_score"),
+        (lower, CAPTURE_RATE, "capture_rate", "fresh_capture_rate"),
+    ):
+        (mean,) = plot.plot(x, data[training], color=COLOURS[0], linewidth=0.8, label="Training, mean")
+        (champion,) = plot.plot(
+            x[tested],
+            data[fresh][tested],
+            "o-",
+            color=COLOURS[1],
+            markersize=2.5,
+            label="Champion, fresh episodes",
+        )
+        plot.set_ylabel(fitted(measure_label(measure), 2.0, lines=2))
+        plot.grid(axis="y")
+    handles = [champion, best, mean]
+    if 0 < len(marked := x[data["punctuated"] > 0]) <= _MOST_MARKED_PUNCTUATIONS:
+        upper.vlines(marked, 0, 1, transform=upper.get_xaxis_transform(), color=RULE, linewidth=0.8, zorder=0)
+        handles.append(Line2D([], [], color=MUTED, marker="|", linestyle="", label="Punctuation"))
+    upper.set_ylim(bottom=0)
+    lower.set(ylim=(-0.03, 1.03), xlabel=clock.column.title)
+    time_axis(lower, log=clock.log, first=x[0], last=x[-1])
+    figure.align_ylabels()
+    figure.legend(handles=handles, loc="upper center", ncols=len(handles), columnspacing=1.2)
+    return figure
+
+
+def _panels(
+    table: Table,
+    layout: Layout,
+    measure: Measure,
+    clock: Clock,
+    draw: Callable[[Axes, Sequence[Levels], Series], None],
+) -> Figure:
+    if not table.rows:
+        return placeholder("No run has a learning curve yet.")
+    series = layout.series(table.rows)
+    panels = list(grouped(table.rows, layout.places).values())
+    named = [one for one in series.values() if one.label]
+    handles = [Line2D([], [], color=one.colour, linestyle=one.dashes) for one in named]
+    legend = Legend(handles, [one.label for one in named], PAGE_WIDTH_INCHES)
+    titles = [describe(rows[0], layout.places) for rows in panels[:MOST_PANELS]]
+    figure, plots = _grid(titles, legend.height, _columns_for(len(titles), layout))
+
+    for plot, rows in zip(plots, panels, strict=False):
+        for rank, series_rows in grouped(rows, layout.colours).items():
+            draw(plot, series_rows, series[rank])
+    # Equal limits set by hand look like shared axes, which take time in the square of the number of panels.
+    (x,) = _columns(table.rows, clock.column.key)
+    highest = max(plot.dataLim.y1 for plot in plots)
+    top = min(highest, 1) if measure.name == CAPTURE_RATE.name else highest
+    for plot in plots:
+        time_axis(plot, log=clock.log, first=x.min(), last=x.max())
+        plot.set_ylim(-0.02 * (top or 1), 1.04 * (top or 1))
+    height = figure.get_figheight()
+    figure.supxlabel(clock.column.title, x=0.53, y=0.04 / height)
+    figure.supylabel(fitted(measure_label(measure), height - 0.2, lines=1), x=0.008)
+    legend.draw(figure)
+    note_omitted(figure, len(plots), len(panels), "panels")
+    return figure
+
+
+def _columns_for(panels: int, layout: Layout) -> int:
+    """A column per level of the last axis, where that makes a tidy grid."""
+    last = len(layout.places[-1].levels) if layout.places else 1
+    if 3 <= last <= 5:
+        return min(last, panels)
+    return min(range(min(panels, 3 if panels > 4 else 2), min(panels, 5) + 1), key=lambda n: -panels % n)
+
+
+def _grid(titles: list[str], legend_height: float, columns: int) -> tuple[Figure, list[Axes]]:
+    """A panel for each title. Lengths are in inches."""
+    left, right, bottom, gap = 0.62, 0.16, 0.44, 0.2
+    width = (PAGE_WIDTH_INCHES - left - right - gap * (columns - 1)) / columns
+    titles = [_title(title, width + gap) for title in titles]
+    title_height = 0.1 + LINE_INCHES * max(len(title.splitlines()) for title in titles)
+    rows = math.ceil(len(titles) / columns)
+    height = min(max(0.75 * width, 1.1), 2.5 if rows == 1 else 1.7)
+    total = bottom + rows * (height + title_height) + legend_height
+    figure = new_figure(height=total, by_hand=True)
+    plots = []
+    for index, title in enumerate(titles):
+        row, column = divmod(index, columns)
+        x, y = left + column * (width + gap), bottom + (rows - 1 - row) * (height + title_height)
+        plot = figure.add_axes((x / PAGE_WIDTH_INCHES, y / total, width / PAGE_WIDTH_INCHES, height / total))
+        plot.set_title(title, y=1, pad=3)
+        plot.tick_params(length=2, labelleft=column == 0, labelbottom=index + columns >= len(titles))
+        plot.grid(axis="y")
+        plots.append(plot)
+    return figure, plots
+
+
+def _title(text: str, inches: float) -> str:
+    """Broken between settings where that is enough."""
+    parts = text.split(", ")
+    if fitted(text, inches, lines=1) == text or len(parts) > 3:
+        return fitted(text, inches, lines=3)
+    return "\n".join(fitted(part, inches, lines=3 // len(parts)) for part in parts)
+
+
+def _columns(rows: Sequence[Levels], *keys: str) -> list[Array]:
+    return [np.array([row[key] for row in rows], dtype=float) for key in keys]

@@ -1,0 +1,108 @@
+"""The design of a study, read from its runs: which settings vary, and which runs share their values."""
+
+import math
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from simulation.analysis.tables import Column
+from simulation.outcomes import RunOutcome
+
+Levels = Mapping[str, Any]  # a value for each of some axes, by key
+
+BASELINES = {"random": "Random team", "scripted": "Scripted team"}
+
+
+@dataclass(frozen=True)
+class Axis:
+    key: str
+    levels: tuple[Hashable, ...]
+
+    @property
+    def title(self) -> str:
+        section, _, name = self.key.rpartition(".")
+        return (section if name == "kind" else name).replace("_", " ").capitalize()
+
+    @property
+    def column(self) -> Column:
+        return Column(self.key, self.title, level_text, numeric=False)
+
+    def phrase(self, level: Hashable) -> str:
+        """A level in words that need no heading: "pal", "learning on", "predators = 3"."""
+        if isinstance(level, str):
+            return level
+        return f"{self.title.lower()}{' ' if isinstance(level, bool) else ' = '}{level_text(level)}"
+
+
+@dataclass
+class Condition:
+    levels: Levels
+    runs: list[RunOutcome] = field(default_factory=list)
+
+    def values(self, measure: str) -> dict[int, float]:
+        """The measure in each finished run that has it, by replication."""
+        found = ((run.replication, run.results.get(measure)) for run in self.runs if run.finished)
+        return {number: value for number, value in found if value is not None and math.isfinite(value)}
+
+
+class Design:
+    """Axes come with the longest first, and conditions in the order of their levels."""
+
+    def __init__(self, runs: Sequence[RunOutcome]) -> None:
+        self.runs = runs
+        keys = sorted({key for run in runs for key in run.axes})
+        columns = {key: _levels([run.axes[key] for run in runs]) for key in keys}
+        axes = [Axis(key, tuple(dict.fromkeys(column))) for key, column in columns.items()]
+        self.axes = sorted((axis for axis in axes if len(axis.levels) > 1), key=_axis_order)
+        found: dict[tuple[int, ...], Condition] = {}
+        for index, run in enumerate(runs):
+            levels = {axis.key: columns[axis.key][index] for axis in self.axes}
+            found.setdefault(_rank(levels, self.axes), Condition(levels)).runs.append(run)
+        self.conditions = [found[rank] for rank in sorted(found)]
+
+    @property
+    def columns(self) -> list[Column]:
+        return [axis.column for axis in self.axes]
+
+    def axis(self, key: str) -> Axis | None:
+        return next((axis for axis in self.axes if axis.key == key), None)
+
+    def name(self, condition: Condition) -> str:
+        return describe(condition.levels, self.axes)
+
+
+def level_text(level: Any) -> str:
+    if isinstance(level, bool):
+        return "on" if level else "off"
+    return f"{level:.10g}" if isinstance(level, float) else str(level)
+
+
+def describe(levels: Levels, axes: Iterable[Axis]) -> str:
+    return ", ".join(axis.phrase(levels[axis.key]) for axis in axes)
+
+
+def grouped(rows: Iterable[Levels], axes: Sequence[Axis]) -> dict[tuple[int, ...], list[Levels]]:
+    """Rows that agree on these axes, in the order of the axes' levels."""
+    groups: dict[tuple[int, ...], list[Levels]] = {}
+    for row in rows:
+        groups.setdefault(_rank(row, axes), []).append(row)
+    return dict(sorted(groups.items()))
+
+
+def _rank(levels: Levels, axes: Sequence[Axis]) -> tuple[int, ...]:
+    return tuple(axis.levels.index(levels[axis.key]) for axis in axes)
+
+
+def _axis_order(axis: Axis) -> tuple[int, bool, bool]:
+    """Numbers, which make good positions, before names and switches, which make good colours."""
+    first = axis.levels[0]
+    return -len(axis.levels), isinstance(first, bool), isinstance(first, str)
+
+
+def _levels(values: list[Any]) -> list[Hashable]:
+    """A swept table, such as a robot's gaits, is too long to be a label, so it goes by its number."""
+    tables: dict[str, str] = {}
+    return [
+        tables.setdefault(repr(value), f"#{len(tables) + 1}") if isinstance(value, list | tuple) else value
+        for value in values
+    ]

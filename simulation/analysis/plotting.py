@@ -1,0 +1,132 @@
+"""What the figures of a study share: how its axes become colours and panels, and how text is fitted."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter
+
+from simulation.analysis.design import Axis, Levels, describe, grouped
+from simulation.analysis.rendering import COLOURS, MUTED, new_figure
+from simulation.measures import Measure
+
+CHARACTER_INCHES = 0.066  # a generous mean width at 8 points
+LINE_INCHES = 0.135
+_MARKERS = "osD^vP"
+_DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.2, 1, 1.2)))
+_MOST_SERIES = 12
+_MOST_COMBINED_SERIES = 4
+
+
+class Series(NamedTuple):
+    """One colour of a figure. Its marker and dashes repeat the colour, for print in grey."""
+
+    label: str
+    colour: str
+    marker: str
+    dashes: Any
+
+
+class Layout(NamedTuple):
+    """Which axes are told apart by colour, and which by place: panels, or positions along a plot."""
+
+    colours: list[Axis]
+    places: list[Axis]
+
+    @classmethod
+    def of(cls, axes: Sequence[Axis], along: Axis | None) -> "Layout":
+        """The axis being compared gets the colours, and shares them with other short axes."""
+        colours = [along] if along and len(along.levels) <= _MOST_SERIES else []
+        places = [axis for axis in axes if axis not in colours]
+        while len(places) > 1 and _combinations([*colours, places[-1]]) <= _MOST_COMBINED_SERIES:
+            colours.append(places.pop())
+        return cls(colours, places)
+
+    def series(self, rows: Sequence[Levels]) -> dict[tuple[int, ...], Series]:
+        """Keyed like `grouped`. A series keeps its look while other conditions are still without results."""
+        found = {}
+        for rank, (first, *_) in grouped(rows, self.colours).items():
+            index = sum(place * _combinations(self.colours[i + 1 :]) for i, place in enumerate(rank))
+            look = (style[index % len(style)] for style in (COLOURS, _MARKERS, _DASHES))
+            found[rank] = Series(describe(first, self.colours), *look)
+        return found
+
+
+class Legend(NamedTuple):
+    """Entries above a figure, in as many columns as fit."""
+
+    handles: list[Line2D]
+    labels: list[str]
+    width: float
+
+    @property
+    def columns(self) -> int:
+        widest = 0.55 + CHARACTER_INCHES * max(map(len, self._texts()), default=0)
+        return max(1, min(len(self.labels), int(self.width / widest)))
+
+    @property
+    def height(self) -> float:
+        return math.ceil(len(self.labels) / self.columns) * 0.18 + 0.08
+
+    def draw(self, figure: Figure) -> None:
+        if self.handles:
+            options = {"ncols": self.columns, "columnspacing": 1.2, "borderaxespad": 0.1, "handlelength": 2.4}
+            figure.legend(self.handles, self._texts(), loc="upper center", **options)
+
+    def _texts(self) -> list[str]:
+        return [fitted(label, self.width - 0.6, lines=1) for label in self.labels]
+
+
+def fitted(text: str, inches: float, *, lines: int) -> str:
+    """Text wrapped to a width. What is too long loses its middle, since names tend to differ at the end."""
+    width = max(int(inches / CHARACTER_INCHES), 4)
+    text = "".join(character if character.isprintable() else " " for character in text)
+    wrapped, kept = textwrap.wrap(text, width), len(text)
+    while len(wrapped) > lines:
+        kept = min(kept, width * lines) - 1
+        wrapped = textwrap.wrap(f"{text[: kept // 2]}…{text[len(text) - kept // 2 :]}", width)
+    return "\n".join(wrapped)
+
+
+def measure_label(measure: Measure) -> str:
+    return f"{measure.title} ({measure.unit})" if measure.unit else measure.title
+
+
+def time_axis(plot: Axes, *, log: bool, last: float, first: float = 0) -> None:
+    """Generations or episodes along the bottom. The logarithmic scale has room for generation 0."""
+    if log and first:
+        plot.set_xscale("log")
+    elif log:
+        plot.set_xscale("symlog", linthresh=1, linscale=0.3)
+    else:
+        plot.locator_params(axis="x", nbins="auto", integer=True)
+    plot.minorticks_off()
+    plot.set_xlim(first if log else 0, max(last, first + 1))
+    plot.xaxis.set_major_formatter(FuncFormatter(_short_count))
+
+
+def note_omitted(figure: Figure, shown: int, total: int, things: str) -> None:
+    if shown < total:
+        text = f"The first {shown} of {total} {things}"
+        figure.text(0.995, 0.002, text, ha="right", va="bottom", color=MUTED, size="small")
+
+
+def placeholder(text: str) -> Figure:
+    figure = new_figure(height=1.2)
+    figure.text(0.5, 0.5, text, ha="center", va="center", color=MUTED)
+    return figure
+
+
+def _combinations(axes: Sequence[Axis]) -> int:
+    return math.prod(len(axis.levels) for axis in axes)
+
+
+def _short_count(value: float, _position: int) -> str:
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if value >= size:
+            return f"{value / size:g}{suffix}"
+    return f"{value:g}"

@@ -1,0 +1,85 @@
+"""Keeps every core busy: one run on many threads, or many runs in processes.
+
+Runs side by side need processes, because breeding holds Python's lock, and in a world of short episodes
+that is a good part of the time. A process only turns one checkpoint into the next, and so can be killed at
+any moment.
+"""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Generator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+
+from loky import ProcessPoolExecutor
+
+from simulation.config import Config
+from simulation.driver import Evolution
+from simulation.study.runs import StudyRun, Turn, take_turn
+
+Event = tuple[int, Turn | Exception]  # a run's index, and what became of its turn
+
+_TURN_SECONDS_HERE = 0.25  # short, for a lively progress bar
+_TURN_SECONDS_ELSEWHERE = 1.0  # long, beside the time to unpack a checkpoint
+
+
+def evolve_all(runs: Mapping[int, StudyRun], threads: int) -> Generator[Event]:
+    """Every turn of these runs as it ends, until each has a result or has raised."""
+    return _here(runs, threads) if min(len(runs), threads) <= 1 else _in_processes(runs, threads)
+
+
+def _here(runs: Mapping[int, StudyRun], threads: int) -> Generator[Event]:
+    for index, run in runs.items():
+        try:
+            evolution = Evolution(run.plan.config, run.checkpoint, threads)
+            while (turn := take_turn(evolution, _TURN_SECONDS_HERE)).result is None:
+                yield index, turn
+            yield index, turn
+        except Exception as error:
+            yield index, error
+
+
+def _in_processes(runs: Mapping[int, StudyRun], threads: int) -> Generator[Event]:
+    workers = min(threads, len(runs))
+    pool = ProcessPoolExecutor(workers, initializer=_follow_parent, initargs=(os.getpid(),))
+    waiting = deque((index, run.checkpoint) for index, run in runs.items())
+    under_way: dict[Future[Turn], int] = {}
+    try:
+        while waiting or under_way:
+            share = max(1, threads // (len(waiting) + len(under_way)))
+            # Twice as many runs as workers take turns: no worker waits for this process, and the last
+            # runs end together.
+            while waiting and len(under_way) < 2 * workers:
+                index, checkpoint = waiting.popleft()
+                under_way[pool.submit(_turn_elsewhere, runs[index].plan.config, checkpoint, share)] = index
+            for future in wait(under_way, return_when=FIRST_COMPLETED).done:
+                index = under_way.pop(future)
+                try:
+                    turn = future.result()
+                except Exception as error:
+                    yield index, error
+                    continue
+                if turn.result is None:
+                    waiting.appendleft((index, turn.checkpoint))
+                yield index, turn
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _turn_elsewhere(config: Config, checkpoint: bytes | None, threads: int) -> Turn:
+    return take_turn(Evolution(config, checkpoint, threads), _TURN_SECONDS_ELSEWHERE)
+
+
+def _follow_parent(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end when it does, even by `kill -9`."""
+    import psutil
+
+    def watch() -> None:
+        while os.getppid() == parent and psutil.pid_exists(parent):
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
