@@ -1,8 +1,6 @@
 """Array type names, and the one way in which arrays are stored."""
 
 import io
-import zipfile
-import zlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -29,5 +27,7 @@ def unpack(data: bytes) -> dict[str, Array]:
             if sum(entry.file_size for entry in archive.zip.infolist()) > MAX_UNPACKED_BYTES:
                 raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB")
             return {name: np.asarray(archive[name]) for name in archive.files}
-    except (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, NotImplementedError) as error:
+    except ValueError:
+        raise
+    except Exception as error:  # zipfile, zlib and NumPy's header parser each fail in several ways
         raise ValueError(f"it is not a whole .npz file ({error})") from error

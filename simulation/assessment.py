@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
+from simulation.analysis.team import team_measures
 from simulation.arrays import Array
 from simulation.config import Config
 from simulation.episode import Episode
@@ -125,8 +126,7 @@ class Examiner:
                     sums[name] += value_and_weight
                 yield episode
 
-        list(measured())
-        found = {}
+        found = team_measures(measured())
         found |= {name: float(total / weight) for name, (total, weight) in sums.items() if weight}
         others = {name: self.in_world(world).test(team) for name, world in self.world.variants().items()}
         others |= {"random": self.baseline("random"), "scripted": self.baseline("scripted")}

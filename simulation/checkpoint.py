@@ -10,6 +10,8 @@ from simulation.methods.base import State
 from simulation.streams import Stream
 
 FORMAT = 1
+# The final team is the best of this many recent champions, as the last one may just have been lucky.
+FINALISTS = 10
 _METHOD_PREFIX = "method."
 
 
@@ -46,7 +48,10 @@ class Checkpoint:
                     f"The checkpoint does not belong to this config: its {name} does not fit."
                 )
         generation, episodes, robot_steps = saved["counts"].tolist()
-        if min(generation, episodes, robot_steps) < 0 or (generation and not len(saved["champions"])):
+        if (
+            min(generation, episodes, robot_steps) < 0
+            or not min(generation, 1) <= len(saved["champions"]) <= FINALISTS
+        ):
             raise CheckpointError("The checkpoint is damaged: its counts are impossible.")
         state = {name: saved[_METHOD_PREFIX + name] for name in self.state}
         seconds, chain = float(saved["seconds"]), saved["chain"].tobytes()

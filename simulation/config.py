@@ -176,7 +176,9 @@ def _parse_section(section: str, table: Any, defaults: Mapping[str, Any]) -> Kin
         )
     kind = _kind(section, table.get("kind", DEFAULT_KINDS[section]))
     known_defaults = {name: value for name, value in defaults.items() if name in kind.model_fields}
+    neighbours = {"": Config} | {name: _kind(name, default) for name, default in DEFAULT_KINDS.items()}
+    del neighbours[section]
     try:
         return kind.model_validate({**known_defaults, **table, "kind": kind.model_fields["kind"].default})
     except ValidationError as error:
-        raise explain(error, kind, f"{section}.", neighbours={"": Config}) from None
+        raise explain(error, kind, f"{section}.", neighbours=neighbours) from None

@@ -5,7 +5,6 @@ import math
 import struct
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ import numpy as np
 from simulation import history
 from simulation.arrays import Array
 from simulation.assessment import BRIEF_TEST, Examiner, run_stream
-from simulation.checkpoint import Checkpoint, CheckpointError
+from simulation.checkpoint import FINALISTS, Checkpoint, CheckpointError
 from simulation.config import Config
 from simulation.history import History
 from simulation.methods.base import Trial, Verdict
@@ -21,9 +20,6 @@ from simulation.scoring import Scorer, Stopped
 from simulation.worlds.base import Lives, Outcome
 
 __all__ = ["CheckpointError", "Evolution", "Result"]
-
-# The final team is the best of this many recent champions, as the last one may just have been lucky.
-FINALISTS = 10
 
 
 class Result(NamedTuple):
@@ -89,11 +85,16 @@ class Evolution:
         """
         self._world.warm_up()
         rows, deadline = [], time.perf_counter() + seconds
-        with suppress(Stopped):
+        try:
             while not (self.done or should_stop()):
                 rows.append(self._evolve(should_stop))
                 if time.perf_counter() >= deadline:
                     break
+        except Stopped:
+            pass
+        except Exception:
+            if not rows:  # otherwise the caller gets the good generations, and the next call fails afresh
+                raise
         return np.array(rows, self._row_type)
 
     def checkpoint(self) -> bytes:

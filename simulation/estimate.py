@@ -4,8 +4,8 @@ import time
 from functools import cache
 
 from simulation.assessment import BRIEF_TEST, TRYOUT, Examiner
+from simulation.checkpoint import FINALISTS
 from simulation.config import Config, parse_config
-from simulation.driver import FINALISTS
 from simulation.history import is_tested
 from simulation.sweep import conditions
 from simulation.worlds.base import WorldSettings

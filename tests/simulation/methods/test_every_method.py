@@ -1,0 +1,96 @@
+"""One battery over every world and method. A new one of either joins it by existing."""
+
+import functools
+
+import numpy as np
+import pytest
+
+from simulation import history
+from simulation.config import ConfigError, parse_config
+from simulation.driver import Evolution
+from simulation.methods.base import MethodSettings
+from simulation.worlds.base import WorldSettings
+
+# Small enough for a test, and still learnable.
+SMALL = {
+    "khepera": {"generations": 30, "episodes": 4, "world": {"arena_mm": 500, "cycles": 200}},
+    "hexapod": {"generations": 300, "episodes": 2, "world": {}},
+}
+SMALL_METHODS = {"pal": {"period": 5, "sample_size": 3, "combinations": "sampled"}}
+REFUSED = {("hexapod", "cma_es")}
+PAIRS = [(world, method) for world in WorldSettings.kinds() for method in MethodSettings.kinds()]
+every_pair = pytest.mark.parametrize("pair", [pair for pair in PAIRS if pair not in REFUSED], ids="-".join)
+
+
+def config_of(pair):
+    world, method = pair
+    return parse_config(
+        SMALL[world]
+        | {"test_episodes": 200, "world": {"kind": world, **SMALL[world]["world"]}}
+        | {"method": {"kind": method, "population": 40, **SMALL_METHODS.get(method, {})}}
+    )
+
+
+def finish(config, checkpoint=None, threads=1):
+    evolution = Evolution(config, checkpoint, threads)
+    return evolution.advance(), evolution.result()
+
+
+@functools.cache
+def undisturbed(pair):
+    return finish(config_of(pair))
+
+
+@every_pair
+def test_it_learns(pair):
+    rows, result = undisturbed(pair)
+    assert result.score > 1.3 * result.measures["random_score"] + 10
+    assert rows["mean"][-5:].mean() > rows["mean"][0] + 5
+
+
+@every_pair
+def test_it_repeats_exactly_on_more_threads(pair):
+    rows, result = finish(config_of(pair), threads=3)
+    assert result.digest == undisturbed(pair)[1].digest
+    assert rows.tobytes() == undisturbed(pair)[0].tobytes()
+
+
+@every_pair
+def test_it_resumes_and_extends_to_the_same_digest(pair):
+    config, checkpoint, parts = config_of(pair), None, []
+    for generations in (1, 7, config.generations):
+        evolution = Evolution(config.changed({"generations": generations}), checkpoint)
+        parts.append(history.from_bytes(history.to_bytes(evolution.advance())))
+        checkpoint = evolution.checkpoint()
+    assert Evolution(config, checkpoint).result().digest == undisturbed(pair)[1].digest
+    assert np.concatenate(parts).tobytes() == undisturbed(pair)[0].tobytes()
+
+
+@every_pair
+def test_it_plays_the_episodes_that_its_settings_promise(pair):
+    config, (rows, _) = config_of(pair), undisturbed(pair)
+    assert rows["episodes"].tolist() == [
+        config.episodes_until(done + 1) for done in range(config.generations)
+    ]
+
+
+@every_pair
+@pytest.mark.parametrize("change", [{"seed": 2}, {"first_replication": 2}], ids=str)
+def test_another_seed_or_replication_is_another_run(pair, change):
+    first = Evolution(config_of(pair).changed({"generations": 1} | change)).advance()
+    assert first.tobytes() != undisturbed(pair)[0][:1].tobytes()
+
+
+def test_cma_es_on_bits_is_refused_with_the_reason():
+    with pytest.raises(ConfigError, match="genomes are bits") as refusal:
+        config_of(("hexapod", "cma_es"))
+    assert refusal.value.key == "method.kind"
+
+
+@pytest.mark.parametrize("method", MethodSettings.kinds())
+def test_only_the_two_pool_methods_inherit_what_is_learned(method):
+    config = config_of(("khepera", method)).changed({"generations": 3, "world.learning": True})
+    inherited, forgotten = (
+        Evolution(config.changed({"world.inherit_learning": inherit})).advance() for inherit in (True, False)
+    )
+    assert (inherited.tobytes() != forgotten.tobytes()) == (method in ("single_pool", "multiple_pools"))

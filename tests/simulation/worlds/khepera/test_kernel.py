@@ -1,0 +1,136 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from simulation.assessment import Examiner
+from simulation.config import parse_config
+from simulation.streams import Stream
+from simulation.worlds.base import Lives
+from simulation.worlds.khepera import KheperaSettings
+from tests.simulation.worlds.khepera import reference
+from tests.simulation.worlds.reference_dice import Dice
+
+STREAM = Stream().child("khepera tests")
+
+
+def hunters(world, stream=STREAM):
+    """Chasers with some random weights added, so that robots both meet and use every input."""
+    team = world.genome.random(stream, world.predators, world.genes)
+    team[:, :33] = team[:, :33] * 0.2 + world.chaser_weights()
+    return team.clip(-10, 10)
+
+
+def recorded(world, team, number=0, detail=False):
+    return next(world.record(team, STREAM, range(number, number + 1), 1, detail))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"predators": 0},
+        {"predators": 3},
+        {"predators": 3, "learning": True, "learning_rate": 0.2},
+        {"predators": 6, "prey": 2, "arena_mm": 500},
+        {"predators": 12, "prey": 4, "arena_mm": 480, "cycles": 25},
+        {"predators": 3, "shadows": False, "noise_mm": 15, "light_range": 0.4, "hold_rule": "zero_speed"},
+        {"predators": 4, "body_mm": 80, "axle_mm": 70, "speed_mm_s": 250, "arena_mm": 600},
+    ],
+    ids=str,
+)
+def test_every_cycle_agrees_with_the_plain_reference(changes):
+    rules = KheperaSettings(**{"arena_mm": 350, "cycles": 80} | changes)
+    world = rules.build(STREAM)
+    team = hunters(world)
+    episode = recorded(world, team, number=5, detail=True)
+    dice = [Dice(STREAM, 5, identity) for identity in [*range(rules.predators), *range(-rules.prey, 0)]]
+    inputs = np.concatenate([episode.channels["infrared"], episode.channels["light"]], axis=2)
+    weights = [*team[:, :33].astype(float), *[np.array(rules.prey_weights)] * rules.prey]
+    compared = 0
+    for cycle in range(rules.cycles):
+        plain = reference.Reference(rules, episode.poses[cycle])
+        sensed = [plain.inputs(robot, dice[robot].point(cycle)) for robot in range(rules.robots)]
+        for robot, expected in enumerate(sensed):
+            seen = inputs[cycle, robot, : len(expected)]
+            assert plain.close_call or seen == pytest.approx(expected, abs=1e-4)
+            wheels = 2 * reference.logistic_outputs(weights[robot], seen) - 1
+            assert episode.channels["wheels"][cycle, robot] == pytest.approx(wheels, abs=1.5e-3)
+            if rules.learning and robot < rules.predators:
+                taught = reference.learned(weights[robot], team[robot, 33:], seen, rules.learning_rate)
+                weights[robot] = episode.channels["weights"][cycle, robot].astype(float)
+                assert weights[robot] == pytest.approx(taught, abs=4e-4)
+            plain.move(robot, episode.channels["wheels"][cycle, robot])
+        if not plain.close_call:
+            compared += 1
+            headings = [(math.cos(heading), math.sin(heading)) for heading in plain.headings]
+            assert episode.poses[cycle + 1, :, :2] == pytest.approx(np.array(plain.places), abs=2e-3)
+            assert episode.poses[cycle + 1, :, 2:] == pytest.approx(np.array(headings), abs=1e-4)
+    assert compared > rules.cycles / 2
+    assert inputs[..., :8].max() > 0.3
+
+
+@pytest.mark.parametrize("rule", ["confined", "zero_speed"])
+def test_holds_and_the_score_follow_the_rule(rule):
+    rules = KheperaSettings(predators=6, prey=2, arena_mm=400, hold_rule=rule)
+    world = rules.build(STREAM)
+    episodes = list(world.record(hunters(world), STREAM, range(4), 1, False))
+    for episode in episodes:
+        marks = [reference.held(rules, episode.poses[:, prey, :2].tolist()) for prey in (6, 7)]
+        assert episode.channels["caught"][1:, 6:].T.tolist() == marks
+        assert episode.score == np.sum(marks) / 2
+    assert 0 < np.mean([episode.score for episode in episodes]) < 1000
+
+
+@pytest.mark.parametrize("predators", range(13))
+@settings(max_examples=6, derandomize=True, deadline=None)
+@given(prey=st.integers(1, 4), room=st.floats(0, 300), speed=st.floats(20, 220), seed=st.integers(0, 2**62))
+def test_nobody_ever_overlaps_or_leaves_the_arena(predators, prey, room, speed, seed):
+    arena = math.ceil(55 + 55 * max(math.sqrt(math.pi * (predators + prey - 1) / 0.8), 1)) + room
+    rules = KheperaSettings(predators=predators, prey=prey, arena_mm=arena, speed_mm_s=speed, cycles=150)
+    world = rules.build(STREAM)
+    for episode in world.record(hunters(world, Stream(seed)), Stream(seed), range(4), 1, False):
+        places = episode.poses[..., :2].astype(float)
+        one, other = np.triu_indices(rules.robots, 1)
+        assert (np.linalg.norm(places[:, one] - places[:, other], axis=2) >= 55 - 1e-4).all()
+        assert places.min() >= 27.5
+        assert places.max() <= arena - 27.5 + 1e-4
+        assert np.linalg.norm(episode.poses[..., 2:], axis=2) == pytest.approx(1, abs=1e-5)
+
+
+def test_starts_cover_the_arena_and_all_headings_evenly():
+    world = KheperaSettings(predators=1, cycles=1).build(STREAM)
+    starts = np.array(
+        [each.poses[0, 0] for each in world.record(hunters(world), STREAM, range(2000), 1, False)]
+    )
+    for values, span in (
+        (starts[:, 0], (27.5, 972.5)),
+        (np.arctan2(starts[:, 3], starts[:, 2]), (-np.pi, np.pi)),
+    ):
+        assert np.histogram(values, 10, span)[0] == pytest.approx(200, abs=50)
+
+
+def test_a_prey_alone_is_never_held():
+    examiner = Examiner(parse_config({"world": {"predators": 0}, "test_episodes": 2000}))
+    assert examiner.test(np.zeros((0, 33))).score == 0
+
+
+@pytest.mark.parametrize("teams", [1, 3, 17])
+def test_a_learning_team_lives_the_same_life_among_any_number_of_others(teams):
+    world = KheperaSettings(learning=True, learning_rate=0.2, arena_mm=400, cycles=200).build(STREAM)
+    genomes = np.concatenate([hunters(world, STREAM.child(team)) for team in range(20)])
+    members = np.arange(60).reshape(20, 3)
+    whole, part = (world.play(Lives(genomes, members[:n], np.zeros(n, int), 4, STREAM)) for n in (20, teams))
+    assert np.array_equal(part.scores, whole.scores[:teams])
+    assert np.array_equal(part.learned, whole.learned[:teams])
+    assert not np.array_equal(part.learned[..., :33], genomes[members[:teams], :33])
+    assert np.array_equal(part.learned[..., 33:], genomes[members[:teams], 33:])
+
+
+def test_scripted_chasers_close_in_on_a_prey_that_cannot_move():
+    world, team = (
+        KheperaSettings(predators=1, prey_speed=0, cycles=200, light_range=2).build(STREAM).scripted()
+    )
+    for episode in world.record(team, STREAM, range(20), 1, False):
+        assert math.dist(*episode.poses[-1, :, :2]) < 65
