@@ -21,6 +21,7 @@ from simulation.analysis.plotting import (
     note_omitted,
     placeholder,
     time_axis,
+    value_limits,
 )
 from simulation.analysis.rendering import COLOURS, MUTED, PAGE_WIDTH_INCHES, RULE, new_figure
 from simulation.analysis.tables import Column, Table
@@ -53,7 +54,7 @@ def draw_replications(table: Table, layout: Layout, measure: Measure, clock: Clo
         runs = np.split(np.column_stack([x, value]), np.flatnonzero(np.diff(replication)) + 1)
         plot.add_collection(LineCollection(runs, color=series.colour, alpha=0.4, linewidth=0.5))
         x, first = np.unique(x, return_index=True)
-        plot.plot(x, mean[first], color=series.colour, linestyle=series.dashes, linewidth=2, zorder=3)
+        plot.plot(x, mean[first], color=series.colour, linestyle=series.dashes, linewidth=1.7, zorder=3)
 
     return _panels(table, layout, measure, clock, draw)
 
@@ -119,11 +120,10 @@ def _panels(
             draw(plot, series_rows, series[rank])
     # Equal limits set by hand look like shared axes, which take time in the square of the number of panels.
     (x,) = _columns(table.rows, clock.column.key)
-    highest = max(plot.dataLim.y1 for plot in plots)
-    top = min(highest, 1) if measure.name == CAPTURE_RATE.name else highest
+    limits = value_limits(table, measure)
     for plot in plots:
         time_axis(plot, log=clock.log, first=x.min(), last=x.max())
-        plot.set_ylim(-0.02 * (top or 1), 1.04 * (top or 1))
+        plot.set_ylim(limits)
     height = figure.get_figheight()
     figure.supxlabel(clock.column.title, x=0.53, y=0.04 / height)
     figure.supylabel(fitted(measure_label(measure), height - 0.2, lines=1), x=0.008)

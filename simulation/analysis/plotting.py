@@ -10,9 +10,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter
 
-from simulation.analysis.design import Axis, Levels, describe, grouped
+from simulation.analysis.design import BASELINES, Axis, Levels, describe, grouped
 from simulation.analysis.rendering import COLOURS, MUTED, new_figure
-from simulation.measures import Measure
+from simulation.analysis.tables import Table
+from simulation.measures import CAPTURE_RATE, Measure
 
 CHARACTER_INCHES = 0.066  # a generous mean width at 8 points
 LINE_INCHES = 0.135
@@ -44,7 +45,7 @@ class Layout(NamedTuple):
         places = [axis for axis in axes if axis not in colours]
         while len(places) > 1 and _combinations([*colours, places[-1]]) <= _MOST_COMBINED_SERIES:
             colours.append(places.pop())
-        return cls(colours, places)
+        return cls(colours, places[::-1])  # the longest last, so that it runs along each row
 
     def series(self, rows: Sequence[Levels]) -> dict[tuple[int, ...], Series]:
         """Keyed like `grouped`. A series keeps its look while other conditions are still without results."""
@@ -94,6 +95,18 @@ def fitted(text: str, inches: float, *, lines: int) -> str:
 
 def measure_label(measure: Measure) -> str:
     return f"{measure.title} ({measure.unit})" if measure.unit else measure.title
+
+
+def value_limits(table: Table, measure: Measure) -> tuple[float, float]:
+    """From zero, so that heights compare. An interval is cut off where it would dwarf the values."""
+    keys = (measure.name, "mean", *BASELINES)
+    values = [row[key] for row in table.rows for key in keys if key in row]
+    lowest, highest = min(0, *values), max(values)
+    reach = max((row["high"] for row in table.rows if row.get("high", math.nan) > highest), default=highest)
+    top = min(reach, 1 if measure.name == CAPTURE_RATE.name else highest + (highest - lowest) / 2)
+    top = top if top > lowest else lowest + 1
+    margin = 0.03 * (top - lowest)
+    return lowest - margin, top + margin
 
 
 def time_axis(plot: Axes, *, log: bool, last: float, first: float = 0) -> None:

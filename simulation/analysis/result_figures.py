@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from simulation.analysis.design import BASELINES, Axis, Levels, describe, grouped, level_text
+from simulation.analysis.design import BASELINES, Axis, Levels, grouped, level_text
 from simulation.analysis.plotting import (
     CHARACTER_INCHES,
     LINE_INCHES,
@@ -19,10 +19,11 @@ from simulation.analysis.plotting import (
     measure_label,
     note_omitted,
     placeholder,
+    value_limits,
 )
-from simulation.analysis.rendering import COLOURS, INK, MUTED, PAGE_WIDTH_INCHES, new_figure
+from simulation.analysis.rendering import COLOURS, INK, MUTED, PAGE_WIDTH_INCHES, RULE, new_figure
 from simulation.analysis.tables import Table
-from simulation.measures import CAPTURE_RATE, Measure
+from simulation.measures import Measure
 
 MOST_POSITIONS = 48
 MOST_COMPARISONS = 100
@@ -60,9 +61,11 @@ def draw_final(table: Table, layout: Layout, measure: Measure) -> Figure:
             _draw_conditions(plot, conditions, series[rank], measure, slot, size=5 if roomy else 3.2)
 
     plot.set(xlim=(-0.5, len(shown) - 0.5), ylabel=fitted(measure_label(measure), 2.5, lines=2))
-    _fit_values(plot, table, measure)
+    plot.set_ylim(value_limits(table, measure))
     _label_places(plot, [group[0] for group in shown], places, (width - 0.7) / len(shown))
     plot.grid(axis="y")
+    if len(slots) > 1:
+        plot.vlines(np.arange(0.5, len(shown) - 1), *plot.get_ylim(), color=RULE, linewidth=0.5, zorder=0)
     legend.draw(figure)
     note_omitted(figure, len(shown), len(groups), "groups")
     return figure
@@ -127,7 +130,7 @@ def _draw_conditions(
     plot.vlines(centres + 0.22 * slot, summary["low"], summary["high"], color=series.colour, linewidth=1.1)
     plot.plot(centres + 0.22 * slot, summary["mean"], marker=series.marker, markersize=1.2 * size, **look)
     for name, dashes in _BASELINE_DASHES.items():
-        ends = centres - 0.45 * slot, centres + 0.45 * slot
+        ends = centres - slot / 2, centres + slot / 2
         plot.hlines(summary[name], *ends, color=MUTED, linewidth=0.9, linestyles=[dashes], zorder=1)
 
 
@@ -147,24 +150,19 @@ def _final_legend(table: Table, series: list[Series], width: float) -> Legend:
     return Legend([handle for handle, _ in entries], [label for _, label in entries], width)
 
 
-def _fit_values(plot: Axes, table: Table, measure: Measure) -> None:
-    """From zero, so that heights compare. An interval is cut off where the measure itself cannot go."""
-    lowest = min(0, *(row[measure.name] for row in table.rows))
-    highest = min(plot.dataLim.y1, 1) if measure.name == CAPTURE_RATE.name else plot.dataLim.y1
-    margin = 0.04 * (highest - lowest or 1)
-    plot.set_ylim(lowest - margin, (highest or 1) + margin)
-
-
 def _label_places(plot: Axes, groups: Sequence[Levels], axes: Sequence[Axis], inches: float) -> None:
     values = [[level_text(group[axis.key]) for axis in axes] for group in groups]
     longest = max((len(word) for texts in values for text in texts for word in text.split()), default=0)
     plot.tick_params(axis="x", length=0)
-    if longest * CHARACTER_INCHES < inches:
+    joined = [" / ".join(texts) for texts in values]
+    if max(map(len, joined)) * CHARACTER_INCHES < inches:
+        plot.set_xticks(range(len(groups)), joined)
+    elif longest * CHARACTER_INCHES < inches:
         labels = [
             "\n".join(fitted(text, inches, lines=3 // len(axes) or 1) for text in texts) for texts in values
         ]
         plot.set_xticks(range(len(groups)), labels)
-        plot.set_xlabel(" / ".join(axis.title for axis in axes))
     else:
-        labels = [fitted(describe(group, axes), 1.7, lines=1) for group in groups]
+        labels = [fitted(text, 1.7, lines=1) for text in joined]
         plot.set_xticks(range(len(groups)), labels, rotation=40, ha="right", rotation_mode="anchor")
+    plot.set_xlabel(" / ".join(axis.title for axis in axes))

@@ -10,7 +10,8 @@ from rich.text import Text
 from simulation.analysis.design import BASELINES
 from simulation.analysis.known_measures import measures_of
 from simulation.analysis.report import Report
-from simulation.analysis.tables import Table, format_number
+from simulation.analysis.statistics import estimate
+from simulation.analysis.tables import MISSING, format_number
 from simulation.outcomes import RunOutcome
 
 _MOST_SENTENCES = 6
@@ -45,9 +46,8 @@ def _one_run(run: RunOutcome) -> Iterator[RenderableType]:
 
 def _many_runs(runs: Sequence[RunOutcome]) -> Iterator[RenderableType]:
     report = Report(runs)
-    table = report.table("summary")
-    yield Text(table.caption, "dim")
-    yield _printed(table)
+    yield Text("Means over the finished runs, on fresh episodes.", "dim")
+    yield _conditions(report)
     comparisons = [comparison for comparison in report.comparisons if min(comparison.sizes) > 1]
     if len(comparisons) > _MOST_SENTENCES:
         comparisons = [comparison for comparison in comparisons if comparison.overall]
@@ -55,10 +55,19 @@ def _many_runs(runs: Sequence[RunOutcome]) -> Iterator[RenderableType]:
     yield from (Text(caveat, "yellow") for caveat in report.caveats)
 
 
-def _printed(table: Table) -> RichTable:
-    printed = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for column in table.brief_columns:
-        printed.add_column(Text(column.title), justify="right" if column.numeric else "left", overflow="fold")
-    for row in table.cells():
-        printed.add_row(*map(Text, row))
-    return printed
+def _conditions(report: Report) -> RichTable:
+    """Fewer columns than the exported summary, to fit a terminal."""
+    table = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column("Condition", overflow="fold")
+    for title in ("Runs", "Score", "95% interval", "Captures"):
+        table.add_column(title, justify="right", no_wrap=True)
+    for condition in report.design.conditions:
+        score, captures = (estimate([*condition.values(name).values()]) for name in ("score", "capture_rate"))
+        table.add_row(
+            Text(report.design.name(condition) or "all runs"),
+            str(score.n),
+            format_number(score.mean) if score.n else MISSING,
+            f"{format_number(score.low)} to {format_number(score.high)}" if score.n > 1 else MISSING,
+            f"{captures.mean:.0%}" if score.n else MISSING,
+        )
+    return table
