@@ -7,14 +7,10 @@ mounted twice, so that a share link reaches the same views as a signed-in user d
 from importlib import import_module
 from pkgutil import iter_modules
 
-from django.urls import include, path
+from experiments.access import mount
 
 topics = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
 scoped = [pattern for topic in topics for pattern in getattr(topic, "scoped", [])]
 unscoped = [pattern for topic in topics for pattern in getattr(topic, "unscoped", [])]
 
-urlpatterns = [
-    *unscoped,
-    path("experiments/<int:experiment_id>/", include((scoped, "experiment"))),
-    path("shared/<slug:token>/", include((scoped, "shared"))),
-]
+urlpatterns = [*unscoped, *mount(scoped)]
