@@ -28,3 +28,11 @@ export function duration(seconds) {
   if (seconds < 48 * 3600) return `${number(seconds / 3600)} h`;
   return `${number(seconds / 86400)} days`;
 }
+
+/**
+ * @param {number} seconds An estimate.
+ * @returns {string}
+ */
+export function roughDuration(seconds) {
+  return duration(Math.max(Math.round(Number(seconds.toPrecision(2))), 1));
+}

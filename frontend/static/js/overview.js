@@ -2,7 +2,7 @@
 
 import { Chart } from "./chart.js";
 import { setText } from "./dom.js";
-import { compact, duration, number, percent } from "./format.js";
+import { compact, duration, number, percent, roughDuration } from "./format.js";
 import { Player } from "./player.js";
 
 export class Overview {
@@ -45,7 +45,7 @@ export class Overview {
       generation: number(generation),
       generations: `of ${number(generations)}`,
       work: `${compact(episodes)} episodes · ${compact(steps)} robot-steps`,
-      time: `${duration(seconds)} of evolution${left >= 1 ? ` · about ${duration(Math.round(left))} left` : ""}`,
+      time: `${duration(seconds)} of evolution${left >= 1 ? ` · about ${roughDuration(left)} left` : ""}`,
     });
     Object.assign(document.getElementById("progress"), { max: generations, value: generation });
     showNotice("waiting", waiting);

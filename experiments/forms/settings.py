@@ -1,0 +1,81 @@
+"""One setting in a form: its field, and the way between its value and the text in that field."""
+
+import json
+import re
+from typing import Any
+
+from django import forms
+
+from experiments.forms.numbers import Unreadable, read_integer, read_list, read_number, read_table
+from simulation.config_files import parse_value
+from simulation.settings import ConfigError, Setting
+
+_SWITCH = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+
+
+def field_for(setting: Setting) -> forms.Field:
+    """A field that accepts any text, so that the config alone decides what is allowed."""
+    common: dict[str, Any] = {"label": setting.title, "help_text": setting.help, "required": False}
+    if setting.type == "boolean":
+        return forms.BooleanField(**common)
+    widget: forms.Widget
+    if setting.type == "choice":
+        widget = forms.Select(choices=[(choice, choice_title(choice)) for choice in setting.choices])
+    elif setting.type in ("list", "table"):
+        widget = forms.Textarea({"rows": 8 if setting.columns else 2, "class": "mono", "spellcheck": "false"})
+    elif setting.type == "text":
+        widget = forms.TextInput()
+    else:
+        widget = forms.TextInput({"inputmode": "numeric" if setting.type == "integer" else "decimal"})
+    # A pasted table's leading tab is an empty cell, and its lines are counted as they were pasted.
+    return forms.CharField(widget=widget, strip=False, **common)
+
+
+def choice_title(choice: str) -> str:
+    return choice.replace("_", " ").capitalize()
+
+
+def as_text(setting: Setting, value: Any) -> str:
+    """What a field shows for a value. Reading it gives the same value again."""
+    if setting.type == "table":
+        return "\n".join([", ".join(setting.columns), *(", ".join(map(_plain, row)) for row in value)])
+    return ", ".join(map(_plain, value)) if setting.type == "list" else _plain(value)
+
+
+def as_short_text(value: Any) -> str:
+    """A value among others on one line."""
+    return json.dumps(value) if isinstance(value, list | tuple) else _plain(value)
+
+
+def read(key: str, setting: Setting, text: str) -> Any:
+    """The value that a text stands for. Raises ConfigError."""
+    try:
+        if setting.type == "table":
+            return read_table(text, setting.name, setting.columns)
+        if setting.type == "list":
+            return read_list(text, setting.name, setting.items[1] if setting.items else 0)
+        if setting.type == "boolean":
+            return _SWITCH.get(text.strip().casefold(), text.strip())
+        return {"integer": read_integer, "number": read_number}.get(setting.type, str)(text.strip())
+    except Unreadable as error:
+        raise ConfigError(f"{key} {error}", key) from None
+    except ConfigError as error:
+        raise ConfigError(f"{key}: {error}", key) from None
+
+
+def read_several(key: str, setting: Setting, text: str) -> list[Any]:
+    """The values of a sweep axis. Semicolons or tabs may separate them, which frees the decimal comma."""
+    if setting.type in ("list", "table"):
+        values = parse_value(f"[{text}]")
+        return values if isinstance(values, list) else [text]
+    separator = next((mark for mark in ("[;\t]", ",") if re.search(mark, text)), r"\s+")
+    if separator == "," and re.search(r"\d,0\d\d\b", text):
+        raise ConfigError(f"Commas separate the values of {key}, so write 1000 rather than 1,000.", key)
+    items = re.split(separator, text.strip("[] "))
+    return [read(key, setting, item.strip("\"' ")) for item in items if item.strip()]
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)

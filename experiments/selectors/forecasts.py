@@ -1,0 +1,52 @@
+"""What an experiment would cost on the workers that are here, and a small pilot of it."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from experiments.selectors.workers import present_workers
+from simulation.config import Config
+from simulation.estimate import estimate_seconds
+from simulation.sweep import conditions
+
+PILOT_SECONDS = 60
+PILOT_REPLICATIONS = 3
+PILOT_SHARE_OF_LENGTH = 0.1
+
+
+class Forecast(NamedTuple):
+    conditions: int
+    runs: int
+    episodes: int
+    seconds: float
+    threads: int
+
+
+def worker_threads() -> list[int]:
+    """Each worker's threads, most first. With none present, this machine stands in."""
+    threads = present_workers().order_by("-threads").values_list("threads", flat=True)
+    return list(threads) or [os.cpu_count() or 1]
+
+
+def forecast(config: Config, workers: Sequence[int]) -> Forecast:
+    planned = conditions(config)
+    runs = len(planned) * config.replications
+    episodes = config.replications * sum(condition.config.total_episodes for condition in planned)
+    threads = sum(workers[:runs])  # a run is on one worker at a time
+    return Forecast(len(planned), runs, episodes, estimate_seconds(config, threads), threads)
+
+
+def pilot(config: Config, workers: Sequence[int]) -> Config:
+    """Every condition, but fewer times and for a tenth as long or less, so that it takes about a minute."""
+    suffix = " (pilot)"
+    name = config.name.removesuffix(suffix)[:150] + suffix
+    fewer = config.changed({"name": name, "replications": min(config.replications, PILOT_REPLICATIONS)})
+    varied = {key for table in (config.sweep, *config.conditions.values()) for key in table}
+    if varied & {"generations", "episode_budget"}:
+        return fewer  # Lengths are what this study compares.
+    share = min(PILOT_SHARE_OF_LENGTH, PILOT_SECONDS / forecast(fewer, workers).seconds)
+    if config.episode_budget:
+        one_generation = max(condition.config.episodes_until(1) for condition in conditions(config))
+        least = max(one_generation, config.episodes_until(1))
+        return fewer.changed({"episode_budget": max(round(config.episode_budget * share), least)})
+    return fewer.changed({"generations": max(round(config.generations * share), min(config.generations, 2))})

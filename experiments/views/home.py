@@ -1,0 +1,38 @@
+"""The list of experiments, and the presets to start from."""
+
+from functools import cache
+
+from django.contrib.auth.models import User
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from experiments.forms.search import SearchForm
+from experiments.selectors.forecasts import Forecast, forecast, worker_threads
+from experiments.selectors.listing import find_experiments, listed
+from simulation.config_files import Preset, presets
+
+EXPERIMENTS_PER_PAGE = 20
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    assert isinstance(request.user, User)
+    search = SearchForm(request.GET)
+    search.is_valid()  # A filter that makes no sense is left out of cleaned_data, and so ignored.
+    found = find_experiments(request.user, **search.cleaned_data)
+    page = Paginator(found, EXPERIMENTS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "search": search,
+        "searching": any(search.cleaned_data.values()),
+        "page": page,
+        "rows": listed(page),
+        "presets": _presets(tuple(worker_threads())),
+    }
+    return render(request, "home/home.html", context)
+
+
+@cache
+def _presets(workers: tuple[int, ...]) -> list[tuple[Preset, Forecast]]:
+    return [(preset, forecast(preset.config, workers)) for preset in presets().values()]

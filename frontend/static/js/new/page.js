@@ -1,0 +1,35 @@
+/** The form for a new experiment. The server checks it as it is typed, with the code that will start it. */
+
+import { embedded } from "../dom.js";
+import { watchFields } from "./fields.js";
+import { watchRows } from "./rows.js";
+import { goToProblem, showVerdict } from "./summary.js";
+
+const TYPING_PAUSE_MS = 200;
+
+const form = document.getElementById("experiment");
+let timer;
+let checking = new AbortController();
+
+async function check() {
+  checking.abort();
+  checking = new AbortController();
+  try {
+    const body = new URLSearchParams(new FormData(form));
+    const response = await fetch(form.dataset.check, { method: "POST", body, signal: checking.signal });
+    showVerdict(await response.json());
+  } catch (error) {
+    // Without an answer there is no forecast, but starting still checks everything.
+    if (error.name !== "AbortError") showVerdict({ errors: {} });
+  }
+}
+
+watchFields(form);
+watchRows(form);
+showVerdict(embedded("verdict"));
+goToProblem();
+
+form.addEventListener("input", () => {
+  clearTimeout(timer);
+  timer = setTimeout(check, TYPING_PAUSE_MS);
+});

@@ -1,0 +1,44 @@
+/** Adds and removes a study's axes, conditions and their rows. */
+
+/** @param {HTMLFormElement} form */
+export function watchRows(form) {
+  let conditions = form.querySelectorAll("[name=condition]").length;
+
+  form.addEventListener("click", ({ target }) => {
+    const button = target.closest("[data-adds], [data-removes]");
+    if (!button) return;
+    const kind = button.dataset.adds;
+    if (kind) {
+      const prefix = kind === "condition" ? `condition-${conditions++}` : button.closest("[data-rows]").dataset.rows;
+      const markup = document.getElementById(`new-${kind}`).innerHTML.replaceAll("PREFIX", prefix);
+      button.parentElement.insertAdjacentHTML("beforebegin", markup);
+      button.parentElement.previousElementSibling.querySelector("select, input:not([type=hidden])").focus();
+    } else {
+      const row = button.closest("[data-row]");
+      row.parentElement.lastElementChild.querySelector("button").focus();
+      row.remove();
+      form.dispatchEvent(new Event("input"));
+    }
+  });
+
+  form.addEventListener("input", ({ target }) => {
+    if (target.matches(".change select")) suggest(form, target);
+  });
+}
+
+/**
+ * Start a row off with every choice of its setting, or with its present value, unless something was typed.
+ * @param {HTMLFormElement} form
+ * @param {HTMLSelectElement} select
+ */
+function suggest(form, select) {
+  const input = select.nextElementSibling;
+  const choices = select.selectedOptions[0].dataset.choices ?? "";
+  const present = [...form.querySelectorAll(`input[data-key="${select.value}"]`)].find(
+    (field) => !field.closest("[hidden]"),
+  );
+  const fitting = select.name === "axis.key" ? choices : choices.split(", ").at(-1);
+  const suggestion = fitting || (present?.value ?? "");
+  if ([input.dataset.suggested, ""].includes(input.value)) input.value = input.dataset.suggested = suggestion;
+  input.placeholder = choices;
+}

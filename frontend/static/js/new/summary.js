@@ -1,0 +1,84 @@
+/** Shows what the server says about the form: its errors, or the preview and the forecast. */
+
+import { Arena } from "../arena.js";
+import { setText } from "../dom.js";
+import { TURN } from "../episode.js";
+import { compact, number, roughDuration } from "../format.js";
+
+/** @typedef {{conditions: number, runs: number, episodes: number, seconds: number, threads: number}} Forecast */
+
+const part = (id) => document.getElementById(id);
+const arena = new Arena(part("preview"));
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+part("problem").addEventListener("click", (event) => {
+  event.preventDefault();
+  goToProblem();
+});
+
+/** @param {{errors: Record<string, string>, forecast?: Forecast, pilot?: Forecast | null, world?: object}} verdict */
+export function showVerdict({ errors, forecast, pilot, world }) {
+  for (const message of document.querySelectorAll("[data-error-of]")) {
+    const name = message.dataset.errorOf;
+    message.hidden = !errors[name];
+    setText(message, errors[name] ?? "");
+    const field = part(name);
+    if (field.name) {
+      field.ariaInvalid = errors[name] ? "true" : null;
+      field.setAttribute("aria-describedby", `${name}_error ${name}_helptext`);
+    }
+  }
+  const problems = Object.values(errors).join(" ");
+  part("problem").hidden = !problems;
+  setText(part("problem").firstElementChild, problems);
+
+  setText(part("forecast-runs"), number(forecast?.runs));
+  setText(part("forecast-episodes"), compact(forecast?.episodes));
+  setText(part("forecast-time"), forecast ? roughDuration(forecast.seconds) : number(null));
+  setText(part("forecast-basis"), forecast ? basis(forecast) : "");
+  part("pilot").hidden = !pilot;
+  if (pilot) {
+    const size = `${counted(pilot.runs, "run")} and ${compact(pilot.episodes)} episodes`;
+    setText(part("pilot-forecast"), `${size} in about ${roughDuration(pilot.seconds)}, in a new tab.`);
+  }
+  if (world) arena.draw(illustration(world), 0);
+}
+
+/** Unfold the first field that has an error, and put the cursor in it. */
+export function goToProblem() {
+  const message = document.querySelector("[data-error-of]:not([hidden])");
+  if (!message) return;
+  const fold = message.closest("details");
+  if (fold) fold.open = true;
+  const subject = part(message.dataset.errorOf);
+  (subject.querySelector("input:checked, .change input") ?? subject).focus({ preventScroll: true });
+  message.scrollIntoView({ block: "center" });
+}
+
+/**
+ * @param {Forecast} forecast
+ * @returns {string}
+ */
+function basis({ conditions, runs, threads }) {
+  const design = runs > 1 ? `${counted(conditions, "condition")} × ${counted(runs / conditions, "replication")}. ` : "";
+  return `${design}A rough time for ${counted(threads, "thread")} with nothing else to do.`;
+}
+
+/**
+ * An episode of one frame: the prey in the middle, and the predators facing it from all round.
+ * @param {{kind: string, scene: Record<string, any>, predators: number, prey: number}} world
+ * @returns {import("../episode.js").Episode}
+ */
+function illustration(world) {
+  const { size } = world.scene;
+  const ring = (count, distance) =>
+    Array.from({ length: count }, (_, index) => ({ angle: TURN * (0.1 + index / count), distance }));
+  const places = [...ring(world.predators, 0.39 * size), ...ring(world.prey, world.prey > 1 ? 0.13 * size : 0)];
+  return {
+    ...world,
+    x: places.map(({ angle, distance }) => [size / 2 + distance * Math.cos(angle)]),
+    y: places.map(({ angle, distance }) => [size / 2 + distance * Math.sin(angle)]),
+    heading: places.map(({ angle }) => [angle + TURN / 2]),
+    channels: {},
+  };
+}
