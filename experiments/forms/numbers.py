@@ -60,7 +60,9 @@ def read_table(text: str, name: str, columns: tuple[str, ...]) -> Any:
     if headed := _under_headings(rows, columns):
         return headed
     table = [(line, [_number_in(cell, line) for cell in cells if cell]) for line, cells in _body(rows)]
-    numbered = all(len(row) == len(columns) + 1 and row[0] == place for place, (_, row) in enumerate(table, 1))
+    numbered = all(
+        len(row) == len(columns) + 1 and row[0] == place for place, (_, row) in enumerate(table, 1)
+    )
     for line, row in table:
         if len(row) != len(columns) and not numbered:
             raise Unreadable(

@@ -10,7 +10,9 @@ class SearchForm(forms.Form):
     words = forms.CharField(
         required=False,
         max_length=200,
-        widget=forms.SearchInput({"placeholder": "Search names and notes", "aria-label": "Search", "class": "grow"}),
+        widget=forms.SearchInput(
+            {"placeholder": "Search names and notes", "aria-label": "Search", "class": "grow"}
+        ),
     )
     state = forms.ChoiceField(
         required=False,

@@ -60,7 +60,9 @@ def _values(config: Table, key: str) -> list[Any]:
 
 def _kind_titles(config: Table, section: str) -> str:
     kinds = SECTIONS[section].kinds()
-    return ", ".join(kinds[name].title if name in kinds else name for name in _values(config, f"{section}.kind"))
+    return ", ".join(
+        kinds[name].title if name in kinds else name for name in _values(config, f"{section}.kind")
+    )
 
 
 def _text(value: Any, setting: Setting | None = None) -> str:

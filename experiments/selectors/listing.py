@@ -68,7 +68,9 @@ def listed(experiments: Iterable[Experiment]) -> list[Listed]:
     ):
         tallies[tally["experiment"]][tally["state"]] = tally
     first_ids = [min(tally["first"] for tally in states.values()) for states in tallies.values()]
-    first_runs = Run.objects.filter(pk__in=first_ids).values("experiment", "score", "capture_rate", "thumbnail")
+    first_runs = Run.objects.filter(pk__in=first_ids).values(
+        "experiment", "score", "capture_rate", "thumbnail"
+    )
     first_of = {run["experiment"]: dict(run) for run in first_runs}
     # One that was deleted between these queries has no first run.
     return [_summed(by_id[pk], tallies[pk], first_of[pk]) for pk in by_id if pk in first_of]

@@ -31,7 +31,7 @@ def controls(context: template.Context, actions: list[str], run: Run | None = No
         "clone_url": access.url("clone", **route),
         "unit": unit,
         "length": run.generations if run else length,
-        "deletable": not (run and in_study(run)),
+        "in_study": bool(run and in_study(run)),
     }
 
 

@@ -3,9 +3,11 @@
 from django import template
 
 from experiments.selectors.descriptions import outline
+from simulation.analysis.tables import format_number
 
 register = template.Library()
 register.filter(outline)
+register.filter(format_number)
 
 
 @register.filter

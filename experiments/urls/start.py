@@ -4,6 +4,7 @@ from experiments.views import home, new
 
 unscoped = [
     path("", home.home, name="home"),
+    path("presets/", home.preset_forecasts, name="preset-forecasts"),
     path("new/", new.new, name="new"),
     path("new/check/", new.check, name="new-check"),
     path("new/open/", new.open_file, name="new-open"),

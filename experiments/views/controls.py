@@ -35,7 +35,9 @@ def control(request: HttpRequest, access: Access, run: Run | None = None) -> Htt
 @require_POST
 def notes(request: HttpRequest, access: Access) -> HttpResponse:
     try:
-        experiments.set_notes(access.experiment, "\n".join(request.POST.get("notes", "").strip().splitlines()))
+        experiments.set_notes(
+            access.experiment, "\n".join(request.POST.get("notes", "").strip().splitlines())
+        )
     except Refused as refusal:
         return _refused(refusal)
     return HttpResponse(status=HTTPStatus.NO_CONTENT)

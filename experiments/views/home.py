@@ -4,14 +4,14 @@ from functools import cache
 
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from experiments.forms.search import SearchForm
-from experiments.selectors.forecasts import Forecast, forecast, worker_threads
+from experiments.selectors.forecasts import forecast, worker_threads
 from experiments.selectors.listing import find_experiments, listed
-from simulation.config_files import Preset, presets
+from simulation.config_files import presets
 
 EXPERIMENTS_PER_PAGE = 20
 
@@ -28,11 +28,17 @@ def home(request: HttpRequest) -> HttpResponse:
         "searching": any(search.cleaned_data.values()),
         "page": page,
         "rows": listed(page),
-        "presets": _presets(tuple(worker_threads())),
+        "presets": list(presets().values()),
     }
     return render(request, "home/home.html", context)
 
 
+@require_safe
+def preset_forecasts(request: HttpRequest) -> JsonResponse:
+    """Apart from the page, because the first estimate waits for a kernel to compile."""
+    return JsonResponse(_forecasts(tuple(worker_threads())))
+
+
 @cache
-def _presets(workers: tuple[int, ...]) -> list[tuple[Preset, Forecast]]:
-    return [(preset, forecast(preset.config, workers)) for preset in presets().values()]
+def _forecasts(workers: tuple[int, ...]) -> dict[str, dict[str, float]]:
+    return {name: forecast(preset.config, workers)._asdict() for name, preset in presets().items()}

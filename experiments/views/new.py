@@ -95,7 +95,6 @@ def _start(request: HttpRequest, config: Config, notes: str = "") -> HttpRespons
 def _page(request: HttpRequest, form: ConfigForm, **context: Any) -> HttpResponse:
     context |= {
         "form": form,
-        "verdict": _verdict(form),
         "presets": presets().values(),
         "variable_settings": variable_settings(),
     }
@@ -114,5 +113,10 @@ def _verdict(form: ConfigForm) -> dict[str, Any]:
         "errors": {},
         "forecast": whole._asdict(),
         "pilot": small._asdict() if small.seconds < whole.seconds / 2 else None,
-        "world": {"kind": world.kind, "scene": world.scene(), "predators": world.predators, "prey": world.prey},
+        "world": {
+            "kind": world.kind,
+            "scene": world.scene(),
+            "predators": world.predators,
+            "prey": world.prey_count,
+        },
     }

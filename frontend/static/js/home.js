@@ -33,13 +33,22 @@ async function refresh() {
   setTimeout(refresh, REFRESH_MS);
 }
 
+async function showForecasts() {
+  const response = await fetch(document.querySelector("[data-forecasts]").dataset.forecasts);
+  const forecasts = await response.json();
+  for (const label of document.querySelectorAll("[data-forecast]")) {
+    const { runs, seconds } = forecasts[label.dataset.forecast];
+    label.textContent = `${runs > 1 ? `${runs} runs, ` : ""}about ${roughDuration(seconds)}`;
+  }
+}
+
 function allowComparison() {
   const button = document.querySelector("#compare button");
   if (button) button.disabled = document.querySelectorAll("[name=experiment]:checked").length < 2;
 }
 
 for (const row of arenas.keys()) drawThumbnail(row);
-for (const time of document.querySelectorAll("[data-seconds]")) time.textContent = roughDuration(Number(time.dataset.seconds));
+showForecasts().catch(() => {}); // The presets work without them.
 document.addEventListener("change", allowComparison);
 addEventListener("pageshow", allowComparison);
 setTimeout(refresh, REFRESH_MS);

@@ -6,7 +6,7 @@ import { number } from "./format.js";
 import { schedule } from "./schedule.js";
 import { worldOf } from "./worlds/index.js";
 
-/** @typedef {import("./episode.js").Episode & {generation?: number}} Episode */
+/** @typedef {import("./episode.js").Episode & {generation: number, label: string}} Episode */
 
 const SECONDS_ON_THE_LAST_FRAME = 1.2;
 // A hidden tab gets no animation frames, and should carry on where it was.
@@ -99,7 +99,7 @@ export class Player {
     const episode = this.#playlist[(this.#playlist.indexOf(this.#episode) + 1) % this.#playlist.length];
     this.#episode = episode;
     this.#schedule = schedule(episode);
-    const team = episode.generation === undefined ? "Final team" : `Champion of generation ${number(episode.generation)}`;
+    const team = titleOf(episode);
     const result = `${episode.outcome} · score ${number(episode.score)}`;
     setText(this.#part("title"), team);
     setText(this.#part("result"), result);
@@ -116,4 +116,13 @@ export class Player {
     this.#part("time").value = frame;
     setText(this.#part("clock"), `${worldOf(this.#episode).step} ${frame} / ${this.#episode.frames - 1}`);
   }
+}
+
+/**
+ * @param {Episode} episode
+ * @returns {string}
+ */
+function titleOf({ generation, label }) {
+  if (label !== "latest") return `Final team, ${label} episode`;
+  return generation ? `Champion after ${number(generation)} generation${generation > 1 ? "s" : ""}` : "Before evolution";
 }

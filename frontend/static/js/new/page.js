@@ -1,6 +1,5 @@
 /** The form for a new experiment. The server checks it as it is typed, with the code that will start it. */
 
-import { embedded } from "../dom.js";
 import { watchFields } from "./fields.js";
 import { watchRows } from "./rows.js";
 import { goToProblem, showVerdict } from "./summary.js";
@@ -26,8 +25,8 @@ async function check() {
 
 watchFields(form);
 watchRows(form);
-showVerdict(embedded("verdict"));
 goToProblem();
+check();
 
 form.addEventListener("input", () => {
   clearTimeout(timer);

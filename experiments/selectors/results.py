@@ -1,0 +1,46 @@
+"""What a finished run's page reports."""
+
+from typing import Any, NamedTuple
+
+from experiments.models import Run
+from experiments.selectors.runs import recorded_episodes
+from simulation.analysis.design import BASELINES
+from simulation.analysis.known_measures import measures_in
+from simulation.analysis.team import TEAM_MEASURES
+from simulation.measures import Measure
+
+EPISODE_ORDER = ("typical", "best", "worst")
+
+
+class TeamScore(NamedTuple):
+    title: str
+    score: float
+    capture_rate: float
+
+
+class RunResult(NamedTuple):
+    teams: list[TeamScore]  # the evolved one, then the baselines
+    world_measures: list[tuple[Measure, float]]
+    team_measures: list[tuple[Measure, float]]
+    episodes: list[dict[str, Any]]
+
+
+def run_result(run: Run) -> RunResult | None:
+    """None until the run is finished."""
+    if run.score is None or run.capture_rate is None:
+        return None
+    values = run.measures
+    baselines = [
+        TeamScore(title, values[f"{name}_score"], values[f"{name}_capture_rate"])
+        for name, title in BASELINES.items()
+        if {f"{name}_score", f"{name}_capture_rate"} <= values.keys()
+    ]
+    measures = measures_in([run.config["world"]["kind"]], values)
+    measured = [(measure, values[measure.name]) for measure in measures if measure.name in values]
+    recorded = recorded_episodes(run)
+    return RunResult(
+        teams=[TeamScore("Evolved team", run.score, run.capture_rate), *baselines],
+        world_measures=[pair for pair in measured if pair[0] not in TEAM_MEASURES],
+        team_measures=[pair for pair in measured if pair[0] in TEAM_MEASURES],
+        episodes=[recorded[label] for label in EPISODE_ORDER if label in recorded],
+    )

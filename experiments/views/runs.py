@@ -1,0 +1,32 @@
+"""A run's page, which becomes its result page."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from experiments.access import Access, scoped
+from experiments.models import Run
+from experiments.payloads import run_snapshot
+from experiments.selectors.descriptions import described_settings
+from experiments.selectors.results import run_result
+from simulation.analysis.known_measures import score_of
+
+
+@scoped()
+@require_safe
+def run_page(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
+    context = _context(run) | {"snapshot": run_snapshot(run), "settings": described_settings(run.config)}
+    return render(request, "runs/run.html", context)
+
+
+@scoped()
+@require_safe
+def result(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
+    """The part that an open page fetches when its run finishes."""
+    return render(request, "runs/result.html", _context(run))
+
+
+def _context(run: Run) -> dict[str, Any]:
+    return {"run": run, "result": run_result(run), "score_unit": score_of([run.config["world"]["kind"]]).unit}

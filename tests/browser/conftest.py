@@ -1,0 +1,66 @@
+"""Chromium against a real server. Every test also fails if a page logs an error or a warning."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+# Generous, because a kernel may be compiling on a busy machine.
+TIMEOUT_MS = 60_000
+
+expect.set_options(timeout=TIMEOUT_MS)
+
+
+@pytest.fixture
+def browser():
+    """One for each test: Playwright's event loop must not outlive it, or async tests break."""
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on PATH.")
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def console():
+    """What the pages have complained of. A test that provokes a complaint checks it and clears this."""
+    complaints = []
+    yield complaints
+    assert complaints == []
+
+
+@pytest.fixture
+def open_page(browser, console):
+    """Makes a page in a fresh profile. Takes Playwright's context options, such as `color_scheme`."""
+
+    def log(message):
+        if message.type in ("error", "warning"):
+            console.append(f"{message.text} ({message.location['url']})")
+
+    def opened(**options):
+        context = browser.new_context(**options)
+        context.set_default_timeout(TIMEOUT_MS)
+        context.on("console", log)
+        context.on("weberror", lambda raised: console.append(str(raised.error)))
+        return context.new_page()
+
+    return opened
+
+
+@pytest.fixture
+def page(open_page, server):
+    """Signed in as the owner, and on the home page. It takes paths, as in `page.goto("/new/")`."""
+    signed_in = open_page(base_url=server.url)
+    signed_in.goto(server.sign_in_link)
+    return signed_in
