@@ -1,6 +1,7 @@
 """Where things are kept: one folder and one process, unless PostgreSQL and Redis are named."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -41,3 +42,10 @@ def channel_layer() -> dict[str, Any]:
         raise ImproperlyConfigured("REDIS_URL must look like redis://:password@host:6379/0.")
     # Unlike RedisChannelLayer, the publish/subscribe layer survives silence and a restart of Redis.
     return {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+
+
+def seconds(name: str, *, default: float, least: float) -> float:
+    with suppress(ValueError):
+        if least <= (value := float(os.environ.get(name) or default)) <= 3600:
+            return value
+    raise ImproperlyConfigured(f"{name} must be a number from {least} to 3600, not {os.environ[name]!r}.")

@@ -1,7 +1,5 @@
 """Django's settings. What users may change comes from the environment: see docs/deployment.md."""
 
-import os
-
 from experiments import limits
 from predprey_site import backends, celery, security  # noqa: F401  (importing celery configures it)
 from predprey_site.security import *  # noqa: F403
@@ -52,8 +50,8 @@ REDIS_URL = backends.REDIS_URL
 CHANNEL_LAYERS = {"default": backends.channel_layer()}
 
 # A worker evolves a run for one slice between commits, and loses it after one lease of silence.
-SLICE_SECONDS = float(os.environ.get("PREDPREY_SLICE_SECONDS", "2"))
-LEASE_SECONDS = float(os.environ.get("PREDPREY_LEASE_SECONDS", "10"))
+SLICE_SECONDS = backends.seconds("PREDPREY_SLICE_SECONDS", default=2, least=0)
+LEASE_SECONDS = backends.seconds("PREDPREY_LEASE_SECONDS", default=10, least=1)
 
 LOGGING = {
     "version": 1,

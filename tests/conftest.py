@@ -24,3 +24,8 @@ def installation(tmp_path_factory):
 @pytest.fixture(scope="session")
 def server(installation):
     return installation.serve()
+
+
+@pytest.fixture
+def one_generation_per_slice(settings):
+    settings.SLICE_SECONDS = 0

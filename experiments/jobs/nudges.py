@@ -4,9 +4,7 @@ import logging
 from concurrent.futures import ThreadPoolExecutor
 
 from celery import current_app
-from django.conf import settings
 from django.db import transaction
-from kombu.exceptions import KombuError
 
 from simulation.version import ENGINE_VERSION
 
@@ -16,10 +14,13 @@ SHARED_QUEUE = f"predprey.engine-{ENGINE_VERSION}"
 logger = logging.getLogger(__name__)
 
 _sender = ThreadPoolExecutor(1, "nudges")  # so that a broker that hangs holds up no page and no heartbeat
+_unsent: set[str] = set()
 
 
 def nudge(queue: str = SHARED_QUEUE) -> None:
-    _sender.submit(_send, queue)
+    if queue not in _unsent:
+        _unsent.add(queue)
+        _sender.submit(_send, queue)
 
 
 def nudge_on_commit() -> None:
@@ -27,7 +28,8 @@ def nudge_on_commit() -> None:
 
 
 def _send(queue: str) -> None:
+    _unsent.discard(queue)
     try:
-        current_app.send_task(TASK, queue=queue, retry=False, expires=settings.LEASE_SECONDS)
-    except (KombuError, OSError) as error:
-        logger.info("A nudge was not sent, so a sweep will find the run: %s", error)
+        current_app.send_task(TASK, queue=queue, retry=False)
+    except Exception as error:  # kombu, redis-py and the socket each have their own kinds
+        logger.info("A nudge was not sent, so a sweep will find the run: %r", error)

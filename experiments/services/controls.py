@@ -70,19 +70,23 @@ def extend(subject: Subject, more: int) -> int:
     experiment = Experiment.objects.select_for_update().get(pk=_experiment_id(subject))
     try:
         if isinstance(subject, Run):
-            return _extend_run(subject, experiment, more)
-        return _extend_experiment(experiment, more)
+            changed = _extend_run(subject, experiment, more)
+        else:
+            changed = _extend_experiment(experiment, more)
     except ConfigError as error:
         raise Refused(str(error)) from None
+    if not changed:
+        raise Refused(f"{more:,} more {extension_unit(subject)} would give no run another generation.")
+    _announce(subject)
+    return changed
 
 
 def _extend_run(run: Run, experiment: Experiment, more: int) -> int:
-    run.refresh_from_db(fields=["generations"])
-    changed = _lengthen(_runs(run, "extend"), run.generations + more)
-    if changed and experiment.runs.count() == 1:
-        run.refresh_from_db(fields=["config"])
-        Experiment.objects.filter(pk=experiment.pk).update(config=run.config)
-    return changed
+    run.refresh_from_db(fields=["config"])
+    longer = _raised(parse_config(run.config), "generations", more)
+    if experiment.runs.count() == 1:
+        Experiment.objects.filter(pk=experiment.pk).update(config=longer.table())
+    return _lengthen(experiment.runs.filter(pk=run.pk), longer.generations)
 
 
 def _extend_experiment(experiment: Experiment, more: int) -> int:
@@ -104,16 +108,14 @@ def _raised(config: Config, key: str, more: int) -> Config:
 
 
 def _lengthen(runs: RunQuerySet, generations: int) -> int:
-    shorter = list(runs.filter(generations__lt=generations).select_for_update().only("config", "experiment"))
-    for run in shorter:
-        Run.objects.filter(pk=run.pk).update(
-            config=parse_config(run.config | {"generations": generations}).table(),
+    shorter = list(runs.filter(generations__lt=generations).select_for_update().values_list("pk", "config"))
+    for run_id, config in shorter:
+        Run.objects.filter(pk=run_id).update(
+            config=config | {"generations": generations},
             generations=generations,
             state=Case(When(state=State.FINISHED, then=Value(State.QUEUED)), default=F("state")),
             **_NO_RESULT,
         )
-    if shorter:
-        _announce(shorter[0])
     return len(shorter)
 
 

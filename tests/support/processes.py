@@ -9,7 +9,7 @@ import sys
 import tempfile
 from http.cookiejar import CookieJar
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 from websockets.sync.client import connect
@@ -67,6 +67,13 @@ class Server(Process):
     def get(self, path):
         with self._client.open(self.url + path, timeout=60) as response:
             return response.read().decode()
+
+    def post(self, path, **fields):
+        """Send a form, and return the address at which its redirects end."""
+        token = next(cookie.value for cookie in self._cookies if cookie.name == "csrftoken")
+        form = urlencode(fields | {"csrfmiddlewaretoken": token}).encode()
+        with self._client.open(self.url + path, form, timeout=60) as response:
+            return response.url.removeprefix(self.url)
 
     def socket(self, path, **options):
         """A websocket to the page at `path`."""

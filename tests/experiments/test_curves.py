@@ -1,0 +1,44 @@
+import json
+from functools import reduce
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from experiments import curves
+from simulation.history import FIGURES, is_tested
+
+
+def history_of(length):
+    history, random = np.zeros(length, FIGURES), np.random.default_rng(0)
+    history["generation"] = np.arange(length)
+    history["episodes"] = 2300 * (history["generation"] + 1)
+    for name in ("best", "mean", "capture_rate", "fresh_score", "fresh_capture_rate"):
+        history[name] = random.random(length) * (1 if "rate" in name else 1000)
+    history["fresh_score"][[not is_tested(generation) for generation in range(length)]] = np.nan
+    history["punctuated"] = history["generation"] % 40 == 39
+    return history
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.integers(1, 3000), st.lists(st.integers(0, 3000), max_size=8))
+def test_a_curve_does_not_depend_on_the_pieces_that_its_history_came_in(length, cuts):
+    history = history_of(length)
+    curve = reduce(curves.extended, np.split(history, sorted(cuts)), {})
+    assert curve == curves.extended({}, history)
+    generations = curve["training"]["generation"]
+    assert (generations[0], generations[-1]) == (0, length - 1)
+    assert len(generations) <= curves.MAX_POINTS + 1
+    assert curve["training"]["best"] == history["best"][generations].round(curves.DECIMALS).tolist()
+    assert curve["fresh"]["generation"] == list(filter(is_tested, range(length)))
+
+
+def test_a_short_run_keeps_every_generation_and_punctuation():
+    curve = curves.extended({}, history_of(curves.MAX_POINTS))
+    assert curve["training"]["generation"] == list(range(curves.MAX_POINTS))
+    assert curve["punctuated"]["generation"] == [39, 79, 119, 159, 199]
+
+
+def test_a_hundred_times_the_generations_hardly_enlarge_the_curve():
+    short, long = (len(json.dumps(curves.extended({}, history_of(length)))) for length in (200, 20_480))
+    assert long < 1.5 * short

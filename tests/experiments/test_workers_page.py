@@ -1,0 +1,31 @@
+from experiments.jobs.crew import Crew
+from tests.support.factories import next_slice, queued
+
+
+def test_the_page_names_my_queued_experiments_and_only_counts_those_of_others(
+    owner, owner_client, django_user_model
+):
+    crew = Crew(3)
+    crew._renew()
+    queued(owner, name="<b>Mine</b>", replications=4)
+    queued(django_user_model.objects.create_user("other"), name="Private", replications=2)
+    next_slice(crew.name)
+
+    page = owner_client.get("/workers/")
+    overview = page.context["overview"]
+    assert [(worker.name, runs) for worker, runs in overview.workers] == [(crew.name, 1)]
+    assert (overview.threads, overview.evolving, overview.waiting, overview.unlisted_runs) == (3, 1, 5, 2)
+    assert [row[1:] for row in overview.listed] == [(1, 3, 12, "")]
+    assert "&lt;b&gt;Mine" in page.text
+    assert "Private" not in page.text
+
+
+def test_the_page_says_when_there_is_no_worker_and_no_work(owner_client):
+    page = owner_client.get("/workers/").text
+    assert "No worker is present" in page
+    assert "Nothing is queued" in page
+
+
+def test_health_needs_no_account(client, db):
+    for path in ("/health", "/health/"):
+        assert client.get(path).json() == {"status": "ok", "database": True, "broker": True, "workers": 0}

@@ -1,0 +1,159 @@
+"""Faults in a lab's set-up: a server, workers, Redis and PostgreSQL, each a real process."""
+
+import json
+import os
+import signal
+from urllib.error import HTTPError
+
+import pytest
+import redis
+
+from experiments.jobs.nudges import SHARED_QUEUE
+from tests.support import lab as labs
+from tests.support.configs import tiny_config
+from tests.support.lab import assert_undisturbed, generations_done, has_ended, query, run_rows
+from tests.support.processes import messages, wait_until_finished
+from tests.support.services import missing_programs
+from tests.support.waiting import wait_for
+
+pytestmark = pytest.mark.skipif(
+    bool(missing_programs()) and not os.environ.get("CI"), reason=f"needs {' and '.join(missing_programs())}"
+)
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    with labs.lab(tmp_path_factory.mktemp("lab"), **labs.QUICK_LEASES) as installation:
+        yield installation
+
+
+@pytest.fixture
+def start_worker(lab):
+    started = []
+
+    def start():
+        started.append(worker := lab.worker())
+        worker.name = worker.wait_to_print(r"Worker (\S+):")[1]
+        return worker
+
+    yield start
+    for worker in started:
+        worker.child.send_signal(signal.SIGCONT)
+        worker.interrupt()
+
+
+def freeze_in_a_slice(lab, experiment_id, worker):
+    """Stop the worker while it holds a run that has a checkpoint and more to do. Returns the run's id."""
+
+    def frozen():
+        assert not has_ended(lab, experiment_id)
+        worker.child.send_signal(signal.SIGSTOP)
+        for run_id, holder, generation in run_rows(lab, experiment_id, "id, worker, generation"):
+            if holder == worker.name and generation:
+                return run_id
+        worker.child.send_signal(signal.SIGCONT)
+        return None
+
+    return wait_for(frozen)
+
+
+def assert_ends_undisturbed(lab, experiment_id, study):
+    wait_for(lambda: has_ended(lab, experiment_id))
+    assert_undisturbed(lab, experiment_id, study)
+
+
+def health(lab):
+    try:
+        return json.loads(lab.server.get("/health"))
+    except HTTPError as refusal:
+        assert refusal.code == 503
+        return json.load(refusal)
+
+
+def test_a_worker_that_joins_takes_over_from_one_that_was_killed(lab, study, start_worker):
+    victim, experiment_id = start_worker(), lab.submit(study)
+    freeze_in_a_slice(lab, experiment_id, victim)
+    victim.kill()
+    start_worker()
+    assert_ends_undisturbed(lab, experiment_id, study)
+
+
+def test_a_worker_that_wakes_after_its_lease_changes_nothing(lab, study, start_worker):
+    sleeper, experiment_id = start_worker(), lab.submit(study)
+    run_id = freeze_in_a_slice(lab, experiment_id, sleeper)
+    position = f"SELECT generation FROM experiments_run WHERE id = {run_id}"
+    frozen_at = query(lab, position)
+    start_worker()
+    wait_for(lambda: query(lab, position) > frozen_at)
+    sleeper.child.send_signal(signal.SIGCONT)
+    wait_for(lambda: has_ended(lab, experiment_id))
+    assert sleeper.interrupt() == 0
+    assert_undisturbed(lab, experiment_id, study)
+
+
+def test_a_worker_leaves_on_ctrl_c_with_its_runs_given_back(lab, study, start_worker):
+    worker, experiment_id = start_worker(), lab.submit(study)
+    freeze_in_a_slice(lab, experiment_id, worker)
+    worker.child.send_signal(signal.SIGINT)
+    worker.child.send_signal(signal.SIGCONT)
+    assert worker.child.wait(30) == 0
+    assert set(run_rows(lab, experiment_id, "lease_until")) == {(None,)}
+    with lab.server.socket(f"/experiments/{experiment_id}/") as socket:
+        next(now for now in messages(socket, "experiment") if "Waiting for a worker" in now["waiting"])
+    start_worker()
+    assert_ends_undisturbed(lab, experiment_id, study)
+
+
+def test_workers_go_on_while_the_server_is_killed(lab, study, start_worker):
+    worker, experiment_id = start_worker(), lab.submit(study)
+    freeze_in_a_slice(lab, experiment_id, worker)
+    lab.server.kill()
+    worker.child.send_signal(signal.SIGCONT)
+    lab.server = lab.serve("--threads", 0)
+    wait_until_finished(lab.server, experiment_id)
+    assert_undisturbed(lab, experiment_id, study)
+
+
+def test_work_and_live_views_outlast_a_redis_that_comes_back_empty(lab, study, start_worker):
+    worker, experiment_id = start_worker(), lab.submit(study)
+    with lab.server.socket(f"/experiments/{experiment_id}/") as socket:
+        freeze_in_a_slice(lab, experiment_id, worker)
+        lab.redis.kill()
+        worker.child.send_signal(signal.SIGCONT)
+        assert health(lab)["broker"] is False
+        next(now for now in messages(socket, "experiment") if now["state"] == "finished")
+    assert_undisturbed(lab, experiment_id, study)
+
+    unannounced = lab.submit(tiny_config())
+    lab.redis.start()
+    assert_ends_undisturbed(lab, unannounced, tiny_config())
+    assert health(lab)["status"] == "ok"
+
+
+def test_a_study_outlasts_a_crash_of_postgresql(lab, study, start_worker):
+    worker, experiment_id = start_worker(), lab.submit(study)
+    with lab.server.socket(f"/experiments/{experiment_id}/") as socket:
+        freeze_in_a_slice(lab, experiment_id, worker)
+        lab.postgres.kill()
+        worker.child.send_signal(signal.SIGCONT)
+        assert health(lab)["database"] is False
+        worker.wait_to_print("The database is not ready")
+        lab.postgres.start()
+        next(now for now in messages(socket, "experiment") if now["state"] == "finished")
+    assert_undisturbed(lab, experiment_id, study)
+
+
+def test_a_message_that_is_delivered_many_times_evolves_nothing_twice(lab, study, start_worker):
+    experiment_id = lab.submit(study)
+    with redis.Redis.from_url(lab.redis.url) as broker:
+        message = broker.lindex(SHARED_QUEUE, 0)
+        assert generations_done(lab, experiment_id) == 0
+        start_worker(), start_worker()
+
+        def redelivered_until_the_end():
+            broker.lpush(SHARED_QUEUE, message)
+            return has_ended(lab, experiment_id)
+
+        wait_for(redelivered_until_the_end)
+        wait_for(lambda: not broker.llen(SHARED_QUEUE))
+    assert_undisturbed(lab, experiment_id, study)
