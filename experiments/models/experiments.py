@@ -6,6 +6,8 @@ from django.conf import settings
 from django.db import models
 from django.db.models.functions import Now
 
+from experiments.models.fields import VerbatimJSONField
+
 
 class State(models.TextChoices):
     QUEUED = "queued"
@@ -25,7 +27,7 @@ class Experiment(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="experiments")
     name = models.TextField()
     notes = models.TextField(blank=True)
-    config = models.JSONField()
+    config = VerbatimJSONField()  # the order of its axes decides the order and labels of its runs
     created_at = models.DateTimeField(auto_now_add=True)
     served_at = models.DateTimeField(null=True)  # its last turn on a worker
 
@@ -59,7 +61,7 @@ class Run(models.Model):
 
     experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="runs")
     condition = models.TextField(blank=True)
-    axes = models.JSONField(default=dict)  # the swept settings, by dotted key
+    axes = VerbatimJSONField(default=dict)  # the swept settings, by dotted key
     replication = models.IntegerField(default=0)
     config = models.JSONField()  # stands alone, with every default filled in
     engine_version = models.IntegerField()
@@ -73,12 +75,12 @@ class Run(models.Model):
     robot_steps = models.BigIntegerField(default=0)
     seconds = models.FloatField(default=0)
     curve = models.JSONField(default=dict)  # see experiments.curves
-    thumbnail = models.JSONField(null=True)  # see experiments.payloads.thumbnail
+    thumbnail = VerbatimJSONField(null=True)  # see experiments.payloads.thumbnail
 
     # The result, once it is finished.
     score = models.FloatField(null=True)
     capture_rate = models.FloatField(null=True)
-    measures = models.JSONField(default=dict)
+    measures = VerbatimJSONField(default=dict)
     digest = models.TextField(blank=True)
     team = models.BinaryField(null=True)  # the final genomes, as .npy
 

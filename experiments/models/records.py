@@ -3,6 +3,7 @@
 from django.db import models
 
 from experiments.models.experiments import Run
+from experiments.models.fields import VerbatimJSONField
 
 
 class Checkpoint(models.Model):
@@ -43,7 +44,7 @@ class RecordedEpisode(models.Model):
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="recordings", db_index=False)
     label = models.CharField(max_length=7, choices=Label)
-    data = models.JSONField()  # see experiments.payloads.episode
+    data = VerbatimJSONField()  # see experiments.payloads.episode
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "label"], name="one_recording_per_label")]

@@ -61,10 +61,12 @@ def test_an_extended_run_ends_as_one_that_was_longer_from_the_start(owner):
 
 
 def test_a_study_that_grew_is_the_one_that_was_asked_for_whole(owner):
-    grown = queued(owner, SWEEP)
+    sweep = {"method.population": [4, 8], "seed": [1, 2]}  # not in the order that jsonb would give them
+    grown = queued(owner, sweep=sweep)
+    grown.refresh_from_db()
     controls.extend(grown, 4)
     add_replications(grown, 2)
-    assert stored_plan(grown) == stored_plan(queued(owner, SWEEP, generations=7, replications=3))
+    assert stored_plan(grown) == stored_plan(queued(owner, sweep=sweep, generations=7, replications=3))
 
 
 def test_a_study_on_a_budget_is_extended_by_episodes(owner):

@@ -45,6 +45,11 @@ def run_rows(installation, experiment_id, columns):
     )
 
 
+def run_path(installation, experiment_id):
+    """The page of an experiment's first run."""
+    return f"/experiments/{experiment_id}/runs/{run_rows(installation, experiment_id, 'id')[0][0]}/"
+
+
 def generations_done(installation, experiment_id):
     return sum(generation for (generation,) in run_rows(installation, experiment_id, "generation"))
 

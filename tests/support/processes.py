@@ -64,6 +64,10 @@ class Server(Process):
         self._client.open(self.sign_in_link, timeout=60).close()
         return self
 
+    @property
+    def cookie(self):
+        return "; ".join(f"{cookie.name}={cookie.value}" for cookie in self._cookies)
+
     def get(self, path):
         with self._client.open(self.url + path, timeout=60) as response:
             return response.read().decode()
@@ -77,7 +81,7 @@ class Server(Process):
 
     def socket(self, path, **options):
         """A websocket to the page at `path`."""
-        headers = {"Cookie": "; ".join(f"{cookie.name}={cookie.value}" for cookie in self._cookies)}
+        headers = {"Cookie": self.cookie}
         address = f"ws://127.0.0.1:{self.port}/ws{path}"
         return connect(address, origin=self.url, additional_headers=headers, proxy=None, **options)
 

@@ -10,14 +10,9 @@ from websockets.exceptions import ConnectionClosed
 from experiments import limits
 from experiments.consumers.base import BoundedConsumer
 from tests.support.configs import tiny_config, undisturbed
-from tests.support.lab import query, run_rows
+from tests.support.lab import query, run_path, run_rows
 from tests.support.processes import messages, wait_until_finished
 from tests.support.waiting import wait_for
-
-
-def run_path(installation, experiment_id):
-    [(run_id,)] = run_rows(installation, experiment_id, "id")
-    return f"/experiments/{experiment_id}/runs/{run_id}/"
 
 
 def first(socket, kind, **wanted):
