@@ -6,7 +6,7 @@ from predprey_site.backends import REDIS_URL
 
 app = Celery("predprey", include=["experiments.tasks"])
 app.conf.update(
-    broker_url=REDIS_URL or "memory://",
+    broker_url=REDIS_URL or "memory://localhost/",
     broker_transport_options=(
         {"socket_connect_timeout": 2, "socket_timeout": 5} if REDIS_URL else {"polling_interval": 0.02}
     ),
