@@ -90,7 +90,7 @@ def _under_headings(rows: list[Row], columns: tuple[str, ...]) -> list[list[floa
 
 def _rows(text: str, decimal_commas: bool = False) -> list[Row]:
     """The lines that hold anything. Titles may use any punctuation, so the numbers decide the delimiter."""
-    sample = "".join(_lines_with_numbers(text)[-1:])
+    sample = "".join(_lines_with_numbers(text)[-2:])
     delimiter = next((mark for mark in "\t;" + "," * (not decimal_commas) if mark in sample), " ")
     lines = [line.strip() if delimiter == " " else line for line in text.splitlines()]
     try:

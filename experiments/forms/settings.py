@@ -68,7 +68,7 @@ def read_several(key: str, setting: Setting, text: str) -> list[Any]:
     if setting.type in ("list", "table"):
         values = parse_value(f"[{text}]")
         return values if isinstance(values, list) else [text]
-    separator = next((mark for mark in ("[;\t]", ",") if re.search(mark, text)), r"\s+")
+    separator = ";" if ";" in text else "," if "," in text and "\t" not in text else r"\s+"
     if separator == "," and re.search(r"\d,0\d\d\b", text):
         raise ConfigError(f"Commas separate the values of {key}, so write 1000 rather than 1,000.", key)
     items = re.split(separator, text.strip("[] "))

@@ -104,7 +104,7 @@ def test_a_mistake_gets_one_message_at_its_field(changes, field, message):
         ("world.predators", "2 3\t4", [2, 3, 4]),
         ("world.predators", "[2, 3]", [2, 3]),
         ("world.noise_mm", "0,5; 1", [0.5, 1]),
-        ("world.noise_mm", "0,5 1,5", [0.5, 1.5]),
+        ("world.noise_mm", "0,5\t1,5", [0.5, 1.5]),
         ("world.learning", "Off, true", [False, True]),
         ("method.kind", '"pal", best partner', ["pal", "best partner"]),
     ],

@@ -73,7 +73,9 @@ def test_a_large_seed_keeps_every_digit():
     assert read_integer("9007199254740993") == 2**53 + 1
 
 
-@pytest.mark.parametrize(("text", "value"), [("0,05", 0.05), ("0,005", 0.005), ("1,000.5", 1000.5), (".5", 0.5)])
+@pytest.mark.parametrize(
+    ("text", "value"), [("0,05", 0.05), ("0,005", 0.005), ("1,000.5", 1000.5), (".5", 0.5)]
+)
 def test_numbers_may_have_a_decimal_comma(text, value):
     assert read_number(text) == value
 
@@ -87,7 +89,12 @@ def test_an_ambiguous_number_is_never_guessed(reader, text):
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.text('0123456789.,;\t\n\r -e"[]=turnside\0²'))
 def test_any_text_is_read_or_refused_in_words(text):
-    readers = [read_integer, read_number, lambda t: read_list(t, "t", 2), lambda t: read_table(t, "t", COLUMNS)]
+    readers = [
+        read_integer,
+        read_number,
+        lambda t: read_list(t, "t", 2),
+        lambda t: read_table(t, "t", COLUMNS),
+    ]
     for reader in readers:
         try:
             assert reader(text) is not None

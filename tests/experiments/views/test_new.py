@@ -92,7 +92,9 @@ def test_cloning_fills_the_form_with_an_experiment_or_one_of_its_runs(owner, own
 
 
 def test_a_file_from_notepad_fills_the_form(owner_client):
-    file = SimpleUploadedFile("a.toml", '[world]\r\nkind = "Hexapod"\r\npredators = 2\r\n'.encode("utf-8-sig"))
+    file = SimpleUploadedFile(
+        "a.toml", '[world]\r\nkind = "Hexapod"\r\npredators = 2\r\n'.encode("utf-8-sig")
+    )
     world = shown_config(owner_client.post("/new/open/", {"file": file})).world
     assert (world.kind, world.predators) == ("hexapod", 2)
 

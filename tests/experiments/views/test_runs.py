@@ -32,7 +32,10 @@ def test_a_run_that_waits_says_why_and_has_no_result(owner, owner_client):
 
 def test_a_control_acts_on_one_run_or_on_all(owner, owner_client):
     experiment = queued(owner, replications=2)
-    assert owner_client.post(address(experiment.runs.first()) + "control/", {"action": "pause"}).status_code == 204
+    assert (
+        owner_client.post(address(experiment.runs.first()) + "control/", {"action": "pause"}).status_code
+        == 204
+    )
     assert [run.state for run in experiment.runs.all()] == ["paused", "queued"]
     owner_client.post(f"/experiments/{experiment.pk}/control/", {"action": "extend", "more": "4"})
     assert [run.generations for run in experiment.runs.all()] == [7, 7]
@@ -78,5 +81,7 @@ def test_settings_put_main_changed_and_swept_ones_first():
 
 
 def test_the_outline_names_what_a_study_varies():
-    config = tiny_config(sweep={"world.predators": [2, 3]}, conditions={"a": {}, "b": {"world.kind": "Hexapod"}})
+    config = tiny_config(
+        sweep={"world.predators": [2, 3]}, conditions={"a": {}, "b": {"world.kind": "Hexapod"}}
+    )
     assert outline(config.table()) == "Khepera, Hexapod · 2, 3 predators · Multiple pools"
