@@ -1,0 +1,1 @@
+"""What the explore and play pages simulate on request."""

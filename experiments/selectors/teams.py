@@ -1,0 +1,135 @@
+"""Finding the team that a page asks about."""
+
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from cachetools import LRUCache, cached
+from simulation.arrays import Array
+from simulation.config import Config
+from simulation.config_files import parse_value
+from simulation.evolved import Team
+from simulation.settings import Setting, settings_by_name
+from simulation.version import ENGINE_VERSION
+
+from experiments.models import RecordedEpisode, Run
+from experiments.selectors.runs import champion, final_team, run_config
+from experiments.services.experiments import Refused
+
+_NAMING_A_TEAM = ("generation", "rival", "predator", "clone_of", "setting", "value")
+_TEAMS_KEPT = 32
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A team as it is stored. Finding one simulates nothing; `team` is what does."""
+
+    title: str
+    query: dict[str, Any]  # names the same team again, even after its run has gone on
+    config: Config = field(repr=False)
+    genomes: Array = field(repr=False)
+
+    @property
+    def key(self) -> tuple[Any, ...]:
+        """All that answers about it depend on. A run's id is no such thing, as a run can be extended."""
+        return (self.title, *self.query.items(), self.config.model_dump_json(), self.genomes.tobytes())
+
+    @cached(LRUCache(_TEAMS_KEPT), key=lambda self: self.key, lock=threading.Lock())
+    def team(self) -> Team:
+        team = Team(self.config, self.genomes)
+        if "clone_of" in self.query:
+            return team.with_clone(self.query["predator"], of=self.query["clone_of"])
+        return team.without(self.query["predator"]) if "predator" in self.query else team
+
+
+def can_simulate(run: Run) -> bool:
+    """Another engine would play the same genomes differently, so only stored episodes show such a run."""
+    return run.engine_version == ENGINE_VERSION
+
+
+def stored_episode(run: Run, query: Mapping[str, Any], which: int | str) -> dict[str, Any] | None:
+    """The episode that a query asks for, if the run has stored it."""
+    if query.keys() & _NAMING_A_TEAM:
+        return None
+    episodes = run.recordings.values_list("data", flat=True)
+    if can_simulate(run):
+        return episodes.filter(label=which).first() if run.team else None
+    return episodes.filter(label__in=[which, RecordedEpisode.Label.LATEST]).first()
+
+
+def find_subject(run: Run, query: Mapping[str, Any]) -> Subject:
+    """The team that a query names, from this run's starts. Raises Refused or ConfigError if there is none."""
+    query = {name: query[name] for name in _NAMING_A_TEAM if name in query}
+    source = run.experiment.runs.filter(pk=query["rival"]).first() if "rival" in query else run
+    if source is None:
+        raise Refused("This experiment has no such run.")
+    if not can_simulate(source):
+        raise Refused("That run was made by another version of the engine, so it cannot be simulated again.")
+
+    genomes = None if "generation" in query else final_team(source)
+    title = "Final team"
+    if genomes is None:
+        generation = query.setdefault("generation", source.generation - 1)
+        genomes, title = _champion(source, generation), f"Champion of generation {generation:,}"
+    config = run_config(source)
+    if source != run:
+        config = config.changed({name: run.config[name] for name in ("seed", "first_replication")})
+        title = f"{title} of {run_title(source.condition, source.replication)}"
+    if "setting" in query:
+        setting = probed_setting(config, query["setting"])
+        config = config.changed({f"world.{setting.name}": parse_value(query.get("value", ""))})
+        title += f", {describe_value(setting, getattr(config.world, setting.name)).lower()}"
+    return Subject(title + _treatment(query, len(genomes)), query, config, genomes)
+
+
+def rivals(run: Run) -> list[tuple[int, str]]:
+    """The id and title of each other run of the experiment that has a team to show."""
+    others = run.experiment.runs.exclude(pk=run.pk).filter(generation__gt=0, engine_version=ENGINE_VERSION)
+    return [(pk, run_title(*rest)) for pk, *rest in others.values_list("pk", "condition", "replication")]
+
+
+def run_title(condition: str, replication: int) -> str:
+    return ", ".join(filter(None, [condition, f"replication {replication}"]))
+
+
+def probed_settings(config: Config) -> dict[str, Setting]:
+    """The settings that a page may change under a team. Others could make an episode arbitrarily dear."""
+    settings = settings_by_name(type(config.world))
+    return {name: settings[name] for name in config.world.probes()}
+
+
+def probed_setting(config: Config, name: str) -> Setting:
+    settings = probed_settings(config)
+    if name not in settings:
+        raise Refused(f"The settings that can be probed are {', '.join(settings)}.")
+    return settings[name]
+
+
+def describe_value(setting: Setting, value: Any) -> str:
+    """Such as "Arena side: 1500 mm"."""
+    shown = f"{value:g}" if isinstance(value, float) else str(value).lower()
+    return f"{setting.title}: {shown} {setting.unit}".rstrip()
+
+
+def _champion(run: Run, generation: int) -> Array:
+    genomes = champion(run, generation)
+    if genomes is not None:
+        return genomes
+    if not run.generation:
+        raise Refused("That run has no team yet. Try again after its first generation.")
+    raise Refused(f"That run has generations 0 to {run.generation - 1:,}.")
+
+
+def _treatment(query: Mapping[str, Any], predators: int) -> str:
+    if "predator" not in query:
+        if "clone_of" in query:
+            raise Refused("Say which predator the clone replaces.")
+        return ""
+    if predators < 2:
+        raise Refused("Only a team of two or more can lose a predator.")
+    if max(query["predator"], query.get("clone_of", 0)) > predators:
+        raise Refused(f"The team has predators 1 to {predators}.")
+    if "clone_of" in query:
+        return f", with a clone of {query['clone_of']} for {query['predator']}"
+    return f", without predator {query['predator']}"

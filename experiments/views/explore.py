@@ -1,0 +1,180 @@
+"""The explore page, and the answers that it fetches."""
+
+import mimetypes
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import Any, TypeVar
+from urllib.parse import urlencode
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from simulation.analysis import rendering
+from simulation.analysis.roles import ROLE_RULES, Role
+from simulation.analysis.strategies import STRATEGY_RULES
+from simulation.analysis.team import Behaviour, observe
+from simulation.config import ConfigError
+from simulation.episode import Episode
+
+from experiments.access import Access, View, scoped
+from experiments.explore import findings, replays
+from experiments.explore.workbench import Overloaded, Unfinished, Workbench
+from experiments.forms.explore import read_query, read_values
+from experiments.models import Run
+from experiments.selectors import teams
+from experiments.selectors.runs import recorded_episodes, run_config
+from experiments.services.experiments import Refused
+
+T = TypeVar("T")
+Query = dict[str, Any]
+
+POLL_SECONDS = 2.0
+FILE_SECONDS = 50.0  # a file cannot be polled for, and proxies give up after a minute
+# Replays have threads of their own, so that none waits for an analysis.
+REPLAYS, ANALYSES = Workbench(threads=2), Workbench(threads=2)
+VISITOR_ALLOWANCES = {REPLAYS: ("replays", 120), ANALYSES: ("analyses", 30)}  # new work, per minute
+
+
+@scoped()
+def page(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
+    can_simulate = teams.can_simulate(run)
+    context = {
+        "run": run,
+        "can_simulate": can_simulate,
+        "has_team": run.generation > 0 if can_simulate else run.recordings.exists(),
+        "predators": run.config["world"]["predators"],
+        "rivals": teams.rivals(run),
+        "probed": teams.probed_settings(run_config(run)).values() if can_simulate else [],
+        "role_rules": ROLE_RULES.items(),
+        "role_names": [role.label for role in Role],
+        "strategy_rules": STRATEGY_RULES.items(),
+    }
+    return render(request, "explore/page.html", context)
+
+
+def answer(view: Callable[..., HttpResponse]) -> View:
+    """Gives a view its checked query, and puts a refusal in plain text for the page's script to show."""
+
+    @scoped()
+    @wraps(view)
+    def answered(request: HttpRequest, access: Access, run: Run, **route: Any) -> HttpResponse:
+        try:
+            return view(request, access, run, read_query(request.GET), **route)
+        except (Refused, ConfigError) as refusal:
+            return _text(str(refusal), 400)
+        except Unfinished:
+            return _text("This is still being worked out. Ask again.", 202)
+        except Overloaded:
+            return _text("The server is busy with other analyses. Try again shortly.", 503)
+
+    return answered
+
+
+@answer
+def replay(request: HttpRequest, access: Access, run: Run, query: Query) -> HttpResponse:
+    which = _episode(query)
+    if stored := teams.stored_episode(run, query, which):
+        body = replays.stored_replay(stored)
+    else:
+        subject = teams.find_subject(run, query)
+        body = _work(REPLAYS, access, (subject.key, which), lambda: replays.simulated_replay(subject, which))
+    return HttpResponse(body, content_type="application/json")
+
+
+@answer
+def robot(request: HttpRequest, access: Access, run: Run, query: Query) -> HttpResponse:
+    subject, asked = teams.find_subject(run, query), (_episode(query), query.get("robot", 0))
+    body = _work(REPLAYS, access, (subject.key, *asked), lambda: replays.inside_of(subject, *asked))
+    return HttpResponse(body, content_type="application/json")
+
+
+@answer
+def measures(request: HttpRequest, access: Access, run: Run, query: Query) -> HttpResponse:
+    key, behaviour, named = _observed(run, query)
+    found = _work(ANALYSES, access, (key, "measures"), lambda: findings.behaviour_context(behaviour()))
+    return render(request, "explore/measures.html", {"run": run, "query": urlencode(named), **found})
+
+
+@answer
+def heat_maps(request: HttpRequest, access: Access, run: Run, query: Query, ending: str) -> HttpResponse:
+    """With `columns` it is for the page, and without it is a download."""
+    if ending not in rendering.FIGURE_FORMATS:
+        raise Http404
+    key, behaviour, _ = _observed(run, query)
+    columns = query.get("columns")
+
+    def draw() -> bytes:
+        from simulation.analysis.behaviour_figures import plot_heat_maps  # matplotlib is slow to import
+
+        measured = behaviour()  # first, since every figure on the server waits while one is drawn
+        themed = bool(columns) and ending == "svg"
+        return rendering.render(lambda: plot_heat_maps(measured, columns=columns or 3), ending, themed=themed)
+
+    body = _work(ANALYSES, access, (key, ending, columns), draw, FILE_SECONDS)
+    return attachment(body, f"heat-maps.{ending}")
+
+
+@answer
+def ablation(request: HttpRequest, access: Access, run: Run, query: Query, csv: bool = False) -> HttpResponse:
+    subject = _whole_team(run, query)
+    patience = FILE_SECONDS if csv else POLL_SECONDS
+    table = _work(ANALYSES, access, (subject.key, "ablation"), lambda: subject.team().ablate(), patience)
+    if csv:
+        return attachment(table.to_csv().encode(), "ablation.csv")
+    context = {"run": run, "query": urlencode(subject.query), **findings.ablation_context(table)}
+    return render(request, "explore/ablation.html", context)
+
+
+@answer
+def probes(request: HttpRequest, access: Access, run: Run, query: Query, csv: bool = False) -> HttpResponse:
+    """The world's suggestions, or else `setting` at each of the values that `value` lists."""
+    subject = _whole_team(run, query)
+    asked, settings = {}, None
+    if "setting" in query:
+        asked = {"setting": query["setting"], "value": query.get("value", "")}
+        settings = {teams.probed_setting(subject.config, asked["setting"]).name: read_values(asked["value"])}
+    key, patience = (subject.key, "probes", repr(settings)), FILE_SECONDS if csv else POLL_SECONDS
+    table = _work(ANALYSES, access, key, lambda: subject.team().probe(settings), patience)
+    if csv:
+        return attachment(table.to_csv().encode(), "probes.csv")
+    found = findings.probe_context(table, teams.probed_settings(subject.config))
+    return render(request, "explore/probes.html", {"run": run, "query": urlencode(subject.query | asked), **found})
+
+
+def _work(
+    bench: Workbench, access: Access, key: Hashable, work: Callable[[], T], patience: float = POLL_SECONDS
+) -> T:
+    def admit() -> None:
+        access.spend(*VISITOR_ALLOWANCES[bench])
+
+    return bench.result(key, work, experiment=access.experiment.pk, patience=patience, admit=admit)
+
+
+def _episode(query: Query) -> int | str:
+    which = query.get("episode", "typical")
+    return int(which) if which.isdigit() else which
+
+
+def _whole_team(run: Run, query: Query) -> teams.Subject:
+    if not run.config["world"]["predators"]:
+        raise Refused("This run has no predators to measure.")
+    return teams.find_subject(run, {name: query[name] for name in query.keys() & {"generation"}})
+
+
+def _observed(run: Run, query: Query) -> tuple[Hashable, Callable[[], Behaviour], Query]:
+    """A team's behaviour, not yet worked out, with a key for it and the query that names the team again."""
+    if teams.can_simulate(run):
+        subject = _whole_team(run, query)
+        return subject.key, lambda: subject.team().behaviour, subject.query
+    stored = {episode["number"]: episode for episode in recorded_episodes(run).values()}
+    if (behaviour := observe(map(Episode.from_json, stored.values()))) is None:
+        raise Refused("This run has no stored episode with predators to measure.")
+    return (behaviour.places.tobytes(), repr(behaviour.scene), behaviour.frames), lambda: behaviour, {}
+
+
+def _text(message: str, status: int) -> HttpResponse:
+    return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
+
+
+def attachment(data: bytes, filename: str) -> HttpResponse:
+    headers = {"Content-Disposition": f"attachment; filename={filename}"}
+    return HttpResponse(data, content_type=mimetypes.guess_type(filename)[0], headers=headers)

@@ -1,0 +1,79 @@
+/** Asking the server for something that it may first have to simulate. */
+
+const STILL_WORKING = 202;
+
+/** A failure with a message that is fit to show. */
+export class Refusal extends Error {}
+
+/**
+ * The server holds each request for a while, so asking again at once is no busy loop.
+ * @param {string} url
+ * @param {Record<string, string | number>} query
+ * @param {AbortSignal} signal
+ * @returns {Promise<Response>}
+ */
+async function ask(url, query, signal) {
+  let response;
+  do {
+    try {
+      response = await fetch(`${url}?${new URLSearchParams(query)}`, { signal });
+    } catch {
+      throw new Refusal("The server cannot be reached.");
+    }
+  } while (response.status === STILL_WORKING);
+  if (response.ok && !response.redirected) return response;
+  throw new Refusal(await reasonOf(response));
+}
+
+/**
+ * @param {Response} response
+ * @returns {Promise<string>}
+ */
+async function reasonOf(response) {
+  if (response.headers.get("Content-Type")?.startsWith("text/plain")) return response.text();
+  if (response.redirected) return "You are signed out. Reload the page to sign in.";
+  if (response.status === 404) return "This run was deleted, or is no longer shared with you.";
+  if (response.status === 429) return `Too many requests. Try again in ${response.headers.get("Retry-After")} s.`;
+  return "The server failed to answer.";
+}
+
+/**
+ * A part of the page that loads its content. It shows that it is busy or why it failed, and only its latest
+ * task gets to finish.
+ */
+export class Loader {
+  #root;
+  #controller = new AbortController();
+  #retry = () => {};
+
+  /** @param {HTMLElement} root Holds the markup of explore/problem.html. */
+  constructor(root) {
+    this.#root = root;
+    root.querySelector(".problem button").addEventListener("click", () => this.#retry());
+  }
+
+  /** @param {(ask: (url: string, query: object) => Promise<Response>) => Promise<void>} task */
+  async run(task) {
+    this.cancel();
+    const { signal } = (this.#controller = new AbortController());
+    const problem = this.#root.querySelector(".problem");
+    this.#root.ariaBusy = "true";
+    this.#retry = () => this.run(task);
+    try {
+      await task((url, query) => ask(url, query, signal));
+    } catch (error) {
+      if (signal.aborted) return;
+      if (!(error instanceof Refusal)) throw error;
+      problem.querySelector("span").textContent = error.message;
+      problem.hidden = false;
+    } finally {
+      if (!signal.aborted) this.#root.ariaBusy = "false";
+    }
+  }
+
+  cancel() {
+    this.#controller.abort();
+    this.#root.ariaBusy = "false";
+    this.#root.querySelector(".problem").hidden = true;
+  }
+}

@@ -1,0 +1,92 @@
+"""Pictures of what robots did: an episode's paths, and where each predator stays."""
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_rgba
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle, Rectangle
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+
+from simulation.analysis.heatmaps import REACHES
+from simulation.analysis.rendering import COLOURS, INK, MUTED, new_figure, paper_style
+from simulation.analysis.team import Behaviour
+from simulation.episode import Episode
+
+BLUE, VERMILION, GREEN, PINK, ORANGE, SKY = COLOURS
+PREY_COLOUR = ORANGE
+PREDATOR_COLOURS = (BLUE, GREEN, PINK, SKY, VERMILION, MUTED)
+# From clear to solid, so that one picture serves on a light and on a dark ground.
+_HEAT = LinearSegmentedColormap.from_list("heat", [to_rgba(SKY, 0), to_rgba(SKY, 0.55), to_rgba(BLUE, 1)])
+_FAINTEST_SHARE = 1e-4
+_PANEL_INCHES = 1.9
+
+
+def plot_episode(episode: Episode, *, start: int = 0, stop: int | None = None, axes: Axes | None = None) -> Figure:
+    """The robots' paths from frame `start` to before `stop`, with their bodies where the paths end.
+
+    The paths of a prey are dotted where it is held. It draws on `axes` if given, or else on a new figure.
+    """
+    poses, caught = episode.poses[start:stop], episode.channels["caught"][start:stop]
+    if not len(poses):
+        raise ValueError(f"The episode has frames 0 to {episode.frames - 1}, and none from {start} to {stop}.")
+    scene = episode.scene
+    with paper_style():
+        axes = axes or new_figure(4.2, 4.2).add_subplot()
+        edge = "-" if scene["walls"] else "--"
+        axes.add_patch(Rectangle((0, 0), scene["size"], scene["size"], fill=False, color=MUTED, ls=edge))
+        for robot, path in enumerate(poses.swapaxes(0, 1)):
+            is_prey = robot >= episode.predators
+            colour = PREY_COLOUR if is_prey else PREDATOR_COLOURS[robot % len(PREDATOR_COLOURS)]
+            label = "prey" if is_prey else str(robot + 1)
+            axes.plot(path[:, 0], path[:, 1], color=colour, linewidth=0.8, alpha=0.7)
+            axes.plot(*path[caught[:, robot], :2].T, ".", color=INK, markersize=3, zorder=4)
+            _draw_body(axes, path[-1], scene["radius"], colour)
+            above = (path[-1, 0], path[-1, 1] + scene["radius"])
+            axes.annotate(label, above, (0, 2), textcoords="offset points", ha="center", zorder=5)
+        limits = (-0.04 * scene["size"], 1.04 * scene["size"])
+        axes.set(xlim=limits, ylim=limits, aspect="equal", title=episode.outcome)
+        axes.set(xlabel=f"x ({scene['unit']})", ylabel=f"y ({scene['unit']})")
+        axes.spines[:].set_visible(False)
+    figure = axes.get_figure(root=True)
+    assert figure is not None
+    return figure
+
+
+def plot_heat_maps(behaviour: Behaviour, *, columns: int = 4) -> Figure:
+    """Each predator's share of time in each place around its nearest prey, which faces up."""
+    scene = behaviour.scene
+    columns = min(columns, behaviour.predators)
+    rows = math.ceil(behaviour.predators / columns)
+    shares = behaviour.places / behaviour.frames
+    scale = LogNorm(_FAINTEST_SHARE, max(shares.max(), 10 * _FAINTEST_SHARE))
+    edges = np.linspace(-1, 1, shares.shape[1] + 1) * REACHES * scene["reach"]
+    with paper_style():
+        figure = new_figure(rows * _PANEL_INCHES + 0.4, columns * (_PANEL_INCHES - 0.15) + 1.1)
+        panels = []
+        for predator, share in enumerate(shares):
+            axes = figure.add_subplot(rows, columns, predator + 1, aspect="equal")
+            extent = (edges[0], edges[-1], edges[0], edges[-1])
+            cells = axes.imshow(share, cmap=_HEAT, norm=scale, extent=extent, interpolation="none")
+            axes.add_patch(Circle((0, 0), scene["reach"], fill=False, color=MUTED, ls=":", linewidth=0.7))
+            _draw_body(axes, (0, 0, 0, 1), scene["radius"], PREY_COLOUR)
+            axes.set_title(f"Predator {predator + 1}: {share.sum():.0%} on the map")
+            axes.xaxis.set_major_locator(MaxNLocator(4, symmetric=True))
+            axes.yaxis.set_major_locator(MaxNLocator(4, symmetric=True))
+            axes.tick_params(labelleft=predator % columns == 0)
+            axes.spines[:].set_visible(True)
+            panels.append(axes)
+        figure.supxlabel(f"To the prey's right ({scene['unit']})")
+        figure.supylabel(f"Ahead of the prey ({scene['unit']})")
+        percent = FuncFormatter(lambda share, _: f"{100 * share:g}%")
+        bar = figure.colorbar(cells, ax=panels, label="Time in a cell", format=percent, shrink=0.8 / rows)
+        bar.ax.yaxis.set_minor_locator(NullLocator())
+    return figure
+
+
+def _draw_body(axes: Axes, pose: Any, radius: float, colour: str) -> None:
+    x, y, cosine, sine = pose
+    axes.add_patch(Circle((x, y), radius, color=colour, zorder=3))
+    axes.plot([x, x + radius * cosine], [y, y + radius * sine], color=INK, linewidth=0.8, zorder=3)

@@ -1,0 +1,117 @@
+"""Each world as a PettingZoo parallel environment, stepped by the kernel that evolution uses."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+try:
+    from gymnasium import spaces
+    from pettingzoo import ParallelEnv
+except ModuleNotFoundError as error:
+    message = "simulation.pettingzoo needs PettingZoo. Install predprey with its extra `pettingzoo`."
+    raise ModuleNotFoundError(message, name=error.name) from None
+
+from simulation.arrays import Array
+from simulation.assessment import Examiner
+from simulation.config import ConfigError, parse_config
+from simulation.episode import Episode
+from simulation.streams import Stream
+from simulation.worlds.base import Pursuit
+
+ByAgent = dict[str, Any]
+_SEEDS = 2**53
+
+
+class PursuitEnv(ParallelEnv):
+    """The predators are agents, and so are the prey if `prey_agents`; otherwise they act as in evolution.
+
+    Each predator's reward is what the step added to the team's score, and a prey's is the opposite.
+    `reset(seed=s)` starts fresh episode 0 of a run with seed s, and each plain `reset()` starts the next.
+    """
+
+    metadata: ClassVar[dict[str, Any]] = {"name": "predprey_v0", "render_modes": ["rgb_array"]}
+
+    def __init__(
+        self, kind: str = "khepera", *, prey_agents: bool = False, render_mode: str | None = None, **settings: Any
+    ) -> None:
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise ValueError(f'render_mode must be None or "rgb_array", not {render_mode!r}.')
+        self.render_mode = render_mode
+        self._config = parse_config({"world": {"kind": kind, **settings}, "episodes": 1})
+        self._examiner = Examiner(self._config)
+        world = self._examiner.world
+        # The kernel wants genomes, though an agent's action replaces whatever they decide.
+        self._team = world.genome.random(Stream(), world.predators, world.genes)
+        self._next_episode = 0
+        self._pursuit: Pursuit = self._examiner.pursuit(self._team, 0)
+        self._frames = [self._pursuit.frame()]
+
+        self.agents = []
+        self.possible_agents = [f"predator_{number}" for number in range(world.predators)]
+        if prey_agents:
+            self.possible_agents += [f"prey_{number}" for number in range(self._frames[0].prey)]
+        if not self.possible_agents:
+            raise ConfigError("Without predators there is no agent, unless prey_agents=True.", "world.predators")
+        self.observation_spaces, self.action_spaces = {}, {}
+        for robot, agent in enumerate(self.possible_agents):
+            shape = world.spaces(robot)
+            self.observation_spaces[agent] = spaces.Box(*shape.input_range, (shape.inputs,))
+            self.action_spaces[agent] = (
+                spaces.Discrete(shape.choices) if shape.choices else spaces.Box(-1, 1, (shape.action_size,))
+            )
+
+    def observation_space(self, agent: str) -> spaces.Space:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[ByAgent, ByAgent]:
+        if seed is not None:
+            self._examiner = Examiner(self._config.changed({"seed": int(seed) % _SEEDS}))
+            self._next_episode = 0
+        self._pursuit = self._examiner.pursuit(self._team, self._next_episode)
+        self._next_episode += 1
+        self._frames = [self._pursuit.frame()]
+        self.agents = list(self.possible_agents)
+        return self._observations(), {agent: {} for agent in self.agents}
+
+    def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        agents, pursuit = self.agents, self._pursuit
+        if not agents:
+            raise RuntimeError("No episode is under way. Call reset() first.")
+        if actions.keys() != set(agents):
+            raise ValueError(f"step() needs an action for each of {agents}, not for {list(actions)}.")
+        gain = pursuit.step({robot: actions[agent] for robot, agent in enumerate(agents)})
+        self._frames.append(pursuit.frame())
+        observations = self._observations()
+        if pursuit.done:
+            self.agents = []
+        return (
+            observations,
+            {agent: gain if robot < len(self._team) else -gain for robot, agent in enumerate(agents)},
+            dict.fromkeys(agents, pursuit.done and not pursuit.timed_out),
+            dict.fromkeys(agents, pursuit.timed_out),
+            {agent: {} for agent in agents},
+        )
+
+    def episode(self) -> Episode:
+        """The episode so far, to plot or to measure."""
+        return Episode.joined(self._frames)
+
+    def render(self) -> Array | None:
+        if self.render_mode is None:
+            return None
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+        from simulation.analysis.behaviour_figures import plot_episode
+
+        canvas = FigureCanvasAgg(plot_episode(self.episode()))
+        canvas.draw()
+        return np.asarray(canvas.buffer_rgba())[..., :3].copy()
+
+    def _observations(self) -> ByAgent:
+        return dict(zip(self.agents, self._pursuit.observe(), strict=False))
+
+
+parallel_env = PursuitEnv
