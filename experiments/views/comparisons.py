@@ -1,0 +1,86 @@
+"""Separate experiments side by side. The address names them: `?experiment=1&experiment=2`."""
+
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from experiments import reports
+from experiments.models import Experiment
+from experiments.selectors.outcomes import distinct_names, side_by_side
+from experiments.selectors.sharing import visible_experiments
+from experiments.views.exhibits import exhibit_addresses, exhibit_response, zip_response
+from simulation.analysis.design import level_text
+from simulation.analysis.report import OVER_TIME, fair_clock
+from simulation.config import dotted
+
+MAX_EXPERIMENTS = 12
+_HOW_MANY = f"Choose from 2 to {MAX_EXPERIMENTS} experiments to compare."
+
+
+@require_safe
+def compare_page(request: HttpRequest) -> HttpResponse:
+    if not 2 <= len(set(request.GET.getlist("experiment"))) <= MAX_EXPERIMENTS:
+        messages.error(request, _HOW_MANY)
+        return redirect("home")
+    experiments = _chosen(request)
+    ids = [experiment.pk for experiment in experiments]
+    report = reports.nearest_report(side_by_side(experiments), request.GET, _clock(experiments))
+    address = exhibit_addresses(
+        report, lambda **route: reverse("compare_exhibit", kwargs=route), experiment=ids
+    )
+    context = {
+        "compared": distinct_names(experiments),
+        "differences": _differing_settings(experiments),
+        "shared_seed": len({experiment.config["seed"] for experiment in experiments}) < len(experiments),
+        "zip_url": f"{reverse('compare_zip')}?{urlencode({'experiment': ids}, doseq=True)}",
+        **reports.report_context(report, address),
+    }
+    return render(request, "studies/compare.html", context)
+
+
+@require_safe
+def compare_exhibit(request: HttpRequest, name: str, ending: str) -> HttpResponse:
+    experiments = _chosen(request)
+    runs = side_by_side(experiments, curves=name in OVER_TIME)
+    return exhibit_response(request, runs, _clock(experiments), name, ending)
+
+
+@require_safe
+def compare_zip(request: HttpRequest) -> HttpResponse:
+    experiments = _chosen(request)
+    return zip_response(side_by_side(experiments, curves=True), _clock(experiments), "comparison")
+
+
+def _chosen(request: HttpRequest) -> list[Experiment]:
+    """In the order of the address, so that the first is the reference."""
+    assert isinstance(request.user, User)
+    wanted = list(dict.fromkeys(request.GET.getlist("experiment")))
+    if not 2 <= len(wanted) <= MAX_EXPERIMENTS:
+        raise Http404(_HOW_MANY)
+    ids = [int(text) for text in wanted if text.isdecimal() and len(text) < 19]
+    found = visible_experiments(request.user).in_bulk(ids)
+    if len(found) < len(wanted):
+        raise Http404("One of these experiments does not exist, or is not shared with you.")
+    return [found[pk] for pk in ids]
+
+
+def _clock(experiments: Sequence[Experiment]) -> str:
+    return "episodes" if any(fair_clock(one.config) == "episodes" for one in experiments) else "generations"
+
+
+def _differing_settings(experiments: Sequence[Experiment]) -> dict[str, list[str]]:
+    tables = [dotted(experiment.config) for experiment in experiments]
+    keys = sorted({key for table in tables for key in table} - {"name"})
+    rows = {key: [table.get(key) for table in tables] for key in keys}
+    return {key: list(map(_text, row)) for key, row in rows.items() if any(value != row[0] for value in row)}
+
+
+def _text(value: Any) -> str:
+    return "–" if value is None else level_text(value)

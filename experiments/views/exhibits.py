@@ -1,0 +1,111 @@
+"""Figures and tables, one by one or all in a zip: of an experiment, of one run, or of several experiments."""
+
+import io
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from urllib.parse import urlencode
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from experiments import reports
+from experiments.access import Access, scoped
+from experiments.models import Run
+from experiments.rate_limits import limit_visitors
+from experiments.selectors.outcomes import outcomes
+from experiments.selectors.runs import history
+from simulation.analysis.report import (
+    OVER_TIME,
+    Exhibits,
+    Report,
+    RunReport,
+    UnknownChoice,
+    fair_clock,
+    file_stem,
+)
+from simulation.analysis.report_files import study_files
+from simulation.outcomes import RunOutcome
+
+EXHIBITS_PER_MINUTE = 120
+
+
+@scoped()
+@require_safe
+@limit_visitors("figures", per_minute=EXHIBITS_PER_MINUTE)
+def experiment_exhibit(request: HttpRequest, access: Access, name: str, ending: str) -> HttpResponse:
+    runs = outcomes(access.experiment, curves=name in OVER_TIME)
+    return exhibit_response(request, runs, fair_clock(access.experiment.config), name, ending)
+
+
+@scoped()
+@require_safe
+@limit_visitors("zips", per_minute=2)
+def experiment_zip(request: HttpRequest, access: Access) -> HttpResponse:
+    experiment = access.experiment
+    return zip_response(outcomes(experiment, curves=True), fair_clock(experiment.config), experiment.name)
+
+
+@scoped()
+@require_safe
+@limit_visitors("histories", per_minute=30)
+def run_history(request: HttpRequest, access: Access, run: Run, ending: str) -> HttpResponse:
+    if (generations := history(run)) is None:
+        raise Http404("This run has not finished a generation yet.")
+    with _unknown_is_404():
+        report = RunReport(generations, run.config, **reports.chosen_clock(request.GET, "generations"))
+        return _download(report, "history", ending)
+
+
+def exhibit_response(
+    request: HttpRequest, runs: Sequence[RunOutcome], against: str, name: str, ending: str
+) -> HttpResponse:
+    with _unknown_is_404():
+        report = reports.chosen_report(runs, request.GET, against)
+        if ending == "html":
+            return render(request, "studies/table.html", {"table": reports.table_context(report.table(name))})
+        if ending == "svg" and "themed" in request.GET:
+            return HttpResponse(reports.page_figure(report, name), content_type=reports.MEDIA_TYPES["svg"])
+        return _download(report, name, ending)
+
+
+def exhibit_addresses(report: Report, route: Callable[..., str], **query: list[int]) -> reports.Address:
+    """Addresses that `exhibit_response` answers. What a page shows carries its version, and so is redrawn."""
+
+    def address(name: str, file_format: str) -> str:
+        extra = {"version": reports.version(report, name)} if file_format in ("figure", "html") else {}
+        if file_format == "figure":
+            file_format, extra["themed"] = "svg", "1"
+        parameters = urlencode({**query, **reports.choices(report, name), **extra}, doseq=True)
+        return f"{route(name=name, ending=file_format)}?{parameters}"
+
+    return address
+
+
+def zip_response(runs: Sequence[RunOutcome], against: str, title: str) -> HttpResponse:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in study_files(runs, against):
+            archive.writestr(name, content)
+    return _attachment(data.getvalue(), f"{file_stem(title[:60], 'report')}.zip", "application/zip")
+
+
+def _download(exhibits: Exhibits, name: str, ending: str) -> HttpResponse:
+    return _attachment(
+        exhibits.file(name, ending), f"{exhibits.stem(name)}.{ending}", reports.MEDIA_TYPES[ending]
+    )
+
+
+def _attachment(data: bytes, filename: str, media_type: str) -> HttpResponse:
+    disposition = content_disposition_header(as_attachment=True, filename=filename)
+    return HttpResponse(data, content_type=media_type, headers={"Content-Disposition": disposition})
+
+
+@contextmanager
+def _unknown_is_404() -> Iterator[None]:
+    try:
+        yield
+    except UnknownChoice as error:
+        raise Http404(str(error)) from None

@@ -1,0 +1,87 @@
+/** Keeps a report true to the reader's choices and to the runs, without disturbing what they are looking at. */
+
+import { element } from "../dom.js";
+
+const form = document.getElementById("choices");
+let newest = 0;
+
+/** Fetch the page again, and take over the parts that have changed. */
+export async function refreshReport() {
+  const request = ++newest;
+  const response = await fetch(location.href);
+  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!page.getElementById("report")) return location.reload(); // signed out meanwhile
+  await preloadFigures(page);
+  if (request !== newest) return;
+
+  const [report, fresh] = [document, page].map((root) => root.getElementById("report"));
+  const focused = document.activeElement.id;
+  if (report.dataset.shape !== fresh.dataset.shape) {
+    for (const fold of report.querySelectorAll("details[open]")) page.getElementById(fold.id)?.setAttribute("open", "");
+    report.replaceWith(fresh);
+  }
+  for (const part of document.querySelectorAll("[data-live]")) update(part, page.getElementById(part.id));
+  document.getElementById(focused)?.focus({ preventScroll: true });
+  await Promise.all([...document.querySelectorAll("details[open] > [data-table]")].map(loadTable));
+}
+
+/**
+ * @param {HTMLElement} part
+ * @param {HTMLElement | null} fresh
+ */
+function update(part, fresh) {
+  if (!fresh) return;
+  if (part.dataset.table) part.dataset.table = fresh.dataset.table;
+  else if (!part.isEqualNode(fresh)) keepingScroll(part, () => part.replaceChildren(...fresh.childNodes));
+}
+
+/**
+ * @param {HTMLElement} part
+ * @param {() => void} change
+ */
+function keepingScroll(part, change) {
+  const { scrollLeft = 0, scrollTop = 0 } = part.querySelector(".scroll") ?? {};
+  change();
+  part.querySelector(".scroll")?.scrollTo(scrollLeft, scrollTop);
+}
+
+/**
+ * A figure that is swapped in before it has arrived would make the page jump.
+ * @param {Document} page
+ */
+function preloadFigures(page) {
+  const inView = (image) => !document.getElementById(image.closest("details")?.id)?.matches(":not([open])");
+  const images = [...page.querySelectorAll("#report img")].filter(inView);
+  return Promise.allSettled(images.map((image) => element("img", { src: image.getAttribute("src") }).decode()));
+}
+
+/** @param {HTMLElement} holder */
+async function loadTable(holder) {
+  const address = holder.dataset.table;
+  if (holder.dataset.loaded === address) return;
+  const response = await fetch(address).catch(() => null);
+  if (!response?.ok) {
+    holder.replaceChildren(element("p", { class: "notice error" }, "This table could not be loaded. Open it again to retry."));
+    return;
+  }
+  const markup = await response.text();
+  keepingScroll(holder, () => (holder.innerHTML = markup));
+  holder.dataset.loaded = address;
+}
+
+document.addEventListener(
+  "toggle",
+  ({ target }) => {
+    const holder = target.open && target.querySelector(":scope > [data-table]");
+    if (holder) loadTable(holder);
+  },
+  true, // toggle does not bubble
+);
+
+form.addEventListener("change", async () => {
+  history.replaceState(null, "", `?${new URLSearchParams(new FormData(form))}`);
+  form.parentElement.setAttribute("aria-busy", "true");
+  await refreshReport().catch(() => location.reload());
+  form.parentElement.removeAttribute("aria-busy");
+});
