@@ -19,7 +19,7 @@ def listen_on(host: str, port: int) -> None:
         machine = socket.gethostname().lower()
         addresses = _network_addresses() if host in EVERY_INTERFACE else [host]
         names = [*(addresses or ["127.0.0.1"]), machine, f"{machine.partition('.')[0]}.local"]
-    names = [f"[{name}]" if ":" in name else name for name in names]
+    names = [f"[{name}]" if ":" in name else name.lower() for name in names]
     settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *names]
     settings.PUBLIC_URL = settings.PUBLIC_URL or f"http://{names[0]}:{port}"
 

@@ -31,7 +31,7 @@ def secret_key(data_dir: Path) -> str:
     return path.read_text().strip()
 
 
-def _origin(url: str) -> str:
+def origin_of(url: str) -> str:
     """`url` as a browser writes it in an Origin header."""
     with suppress(ValueError):
         parts = urlsplit(url.strip().lower())
@@ -46,7 +46,7 @@ def _origin(url: str) -> str:
 
 DEBUG = False
 
-PUBLIC_URL = _origin(os.environ["PREDPREY_URL"]) if os.environ.get("PREDPREY_URL") else ""
+PUBLIC_URL = origin_of(os.environ["PREDPREY_URL"]) if os.environ.get("PREDPREY_URL") else ""
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     _host = urlsplit(PUBLIC_URL).hostname or ""

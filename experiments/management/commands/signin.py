@@ -3,13 +3,14 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
+from experiments.management.base import DatabaseCommand
 from experiments.selectors.accounts import people
 from experiments.services.accounts import ensure_owner, sign_in_link
 
 
-class Command(BaseCommand):
+class Command(DatabaseCommand):
     help = "Print a link that signs someone in. It works for a day."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -1,0 +1,13 @@
+"""The form that uploads a bundle."""
+
+from django import forms
+
+from experiments.limits import MAX_UPLOAD_BYTES
+
+
+class BundleForm(forms.Form):
+    bundle = forms.FileField(
+        label="Bundle",
+        help_text=f"A zip file from Share, or from predprey export. Up to {MAX_UPLOAD_BYTES >> 30} GiB.",
+        widget=forms.FileInput({"accept": ".zip,application/zip"}),
+    )

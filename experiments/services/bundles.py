@@ -1,0 +1,60 @@
+"""Restoring a bundle as an experiment."""
+
+import io
+from collections.abc import Iterator
+from typing import IO
+
+import numpy as np
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from experiments import curves, payloads
+from experiments.bundles.reading import Bundle
+from experiments.bundles.records import BundledRun
+from experiments.models import Checkpoint, Experiment, HistorySlice, RecordedEpisode, Run
+from experiments.selectors.runs import SHOWN_FIRST
+from simulation.history import to_bytes
+from simulation.sweep import PlannedRun
+
+GENERATIONS_PER_SLICE = 1000  # replaying one generation's champion loads its whole slice
+
+
+def import_bundle(owner: User, file: IO[bytes]) -> Experiment:
+    """All of it, or nothing and a BundleError. It starts no work: unfinished runs arrive paused."""
+    bundle = Bundle(file)
+    with transaction.atomic():
+        record = bundle.experiment
+        experiment = Experiment.objects.create(
+            owner=owner, name=record.name, notes=record.notes, config=bundle.config.table()
+        )
+        for number, plan in bundle.plans.items():
+            _restore(experiment, plan, bundle.run(number))
+    return experiment
+
+
+def _restore(experiment: Experiment, plan: PlannedRun, bundled: BundledRun) -> None:
+    run = Run(experiment=experiment, **bundled.record.model_dump())
+    run.condition, run.axes = plan.condition, plan.axes
+    run.config, run.generations = plan.config.table(), plan.config.generations
+    if bundled.history is not None:
+        run.curve = curves.extended({}, bundled.history)
+    if bundled.team is not None:
+        team = io.BytesIO()
+        np.save(team, bundled.team, allow_pickle=False)
+        run.team = team.getvalue()
+    if shown := next((bundled.episodes[label] for label in SHOWN_FIRST if label in bundled.episodes), None):
+        run.thumbnail = payloads.thumbnail(shown)
+    run.save()
+    if bundled.checkpoint is not None:
+        Checkpoint.objects.create(run=run, data=bundled.checkpoint)
+    HistorySlice.objects.bulk_create(_slices(run, bundled))
+    RecordedEpisode.objects.bulk_create(
+        RecordedEpisode(run=run, label=label, data=data) for label, data in bundled.episodes.items()
+    )
+
+
+def _slices(run: Run, bundled: BundledRun) -> Iterator[HistorySlice]:
+    if bundled.history is not None:
+        for first in range(0, len(bundled.history), GENERATIONS_PER_SLICE):
+            rows = bundled.history[first : first + GENERATIONS_PER_SLICE]
+            yield HistorySlice(run=run, first_generation=first, data=to_bytes(rows))

@@ -1,0 +1,50 @@
+"""Copies of an experiment that leave the server: the single file, and the bundle."""
+
+import asyncio
+import tempfile
+from collections.abc import AsyncIterator
+from typing import IO
+
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_GET
+
+from experiments.access import Access, scoped
+from experiments.models import Run
+from experiments.rate_limits import limit_visitors
+from experiments.selectors.bundles import export_bundle
+from experiments.single_file.pages import experiment_file, run_file
+from simulation.analysis.report import file_stem
+
+CHUNK_BYTES = 2**18
+
+
+@scoped()
+@require_GET
+@limit_visitors("single files", per_minute=6)
+def single_file(request: HttpRequest, access: Access, run: Run | None = None) -> HttpResponse:
+    page = run_file(run) if run else experiment_file(access.experiment)
+    return HttpResponse(page, headers=_attachment(access, "html"))
+
+
+@scoped()
+@require_GET
+@limit_visitors("bundles", per_minute=2)
+def bundle(request: HttpRequest, access: Access) -> StreamingHttpResponse:
+    file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
+    export_bundle(access.experiment, file)
+    headers = _attachment(access, "zip") | {"Content-Length": str(file.tell())}
+    return StreamingHttpResponse(_chunks(file), content_type="application/zip", headers=headers)
+
+
+def _attachment(access: Access, ending: str) -> dict[str, str]:
+    name = f"{file_stem(access.experiment.name[:60]) or 'experiment'}.{ending}"
+    return {"Content-Disposition": str(content_disposition_header(as_attachment=True, filename=name))}
+
+
+async def _chunks(file: IO[bytes]) -> AsyncIterator[bytes]:
+    """Under ASGI, Django's FileResponse would read the whole file into memory first."""
+    with file:
+        file.seek(0)
+        while chunk := await asyncio.to_thread(file.read, CHUNK_BYTES):
+            yield chunk
