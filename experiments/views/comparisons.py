@@ -46,10 +46,10 @@ def compare_page(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def compare_exhibit(request: HttpRequest, name: str, ending: str) -> HttpResponse:
+def compare_exhibit(request: HttpRequest, exhibit: str, ending: str) -> HttpResponse:
     experiments = _chosen(request)
-    runs = side_by_side(experiments, curves=name in OVER_TIME)
-    return exhibit_response(request, runs, _clock(experiments), name, ending)
+    runs = side_by_side(experiments, curves=exhibit in OVER_TIME)
+    return exhibit_response(request, runs, _clock(experiments), exhibit, ending)
 
 
 @require_safe

@@ -35,9 +35,9 @@ EXHIBITS_PER_MINUTE = 120
 @scoped()
 @require_safe
 @limit_visitors("figures", per_minute=EXHIBITS_PER_MINUTE)
-def experiment_exhibit(request: HttpRequest, access: Access, name: str, ending: str) -> HttpResponse:
-    runs = outcomes(access.experiment, curves=name in OVER_TIME)
-    return exhibit_response(request, runs, fair_clock(access.experiment.config), name, ending)
+def experiment_exhibit(request: HttpRequest, access: Access, exhibit: str, ending: str) -> HttpResponse:
+    runs = outcomes(access.experiment, curves=exhibit in OVER_TIME)
+    return exhibit_response(request, runs, fair_clock(access.experiment.config), exhibit, ending)
 
 
 @scoped()
@@ -79,7 +79,7 @@ def exhibit_addresses(report: Report, route: Callable[..., str], **query: list[i
         if file_format == "figure":
             file_format, extra["themed"] = "svg", "1"
         parameters = urlencode({**query, **reports.choices(report, name), **extra}, doseq=True)
-        return f"{route(name=name, ending=file_format)}?{parameters}"
+        return f"{route(exhibit=name, ending=file_format)}?{parameters}"
 
     return address
 

@@ -152,11 +152,8 @@ class Report(Exhibits):
         return _CAPTIONS[name].format(measure=self.measure.title.lower())
 
     def stem(self, name: str) -> str:
-        along = (
-            self.along
-            if name == "comparisons" or (name in self.figures and self.along != self._subject)
-            else ""
-        )
+        recoloured = name in self.figures and self.along not in (self._subject, ALONG_BASELINES)
+        along = self.along if name == "comparisons" or recoloured else ""
         clock = self._clock_words() if name in ("curves", "replications") else []
         return file_stem(name, "" if name == "runs" else self.measure.name, along, *clock)
 
