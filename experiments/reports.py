@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from django.core.cache import cache
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
 
 from experiments.models import Experiment
 from experiments.selectors.outcomes import outcomes
@@ -24,6 +26,7 @@ MEDIA_TYPES = {
     "png": "image/png",
     "csv": "text/csv;charset=utf-8",
     "tex": "application/x-tex;charset=utf-8",
+    "zip": "application/zip",
 }
 MOST_ROWS_SHOWN = 300
 _SENTENCES_UNFOLDED = 6
@@ -119,6 +122,12 @@ def table_context(table: Table) -> dict[str, Any]:
         "rows": [list(zip(cells, numeric, strict=True)) for cells in table.cells(MOST_ROWS_SHOWN)],
         "total": len(table.rows),
     }
+
+
+def attachment(data: bytes, filename: str) -> HttpResponse:
+    """A file to save, whose ending is one of MEDIA_TYPES."""
+    headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=filename)}
+    return HttpResponse(data, content_type=MEDIA_TYPES[filename.rpartition(".")[2]], headers=headers)
 
 
 def data_url(data: bytes, file_format: str) -> str:

@@ -8,7 +8,6 @@ from urllib.parse import urlencode
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from experiments import reports
@@ -89,18 +88,11 @@ def zip_response(runs: Sequence[RunOutcome], against: str, title: str) -> HttpRe
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in study_files(runs, against):
             archive.writestr(name, content)
-    return _attachment(data.getvalue(), f"{file_stem(title[:60], 'report')}.zip", "application/zip")
+    return reports.attachment(data.getvalue(), f"{file_stem(title[:60], 'report')}.zip")
 
 
 def _download(exhibits: Exhibits, name: str, ending: str) -> HttpResponse:
-    return _attachment(
-        exhibits.file(name, ending), f"{exhibits.stem(name)}.{ending}", reports.MEDIA_TYPES[ending]
-    )
-
-
-def _attachment(data: bytes, filename: str, media_type: str) -> HttpResponse:
-    disposition = content_disposition_header(as_attachment=True, filename=filename)
-    return HttpResponse(data, content_type=media_type, headers={"Content-Disposition": disposition})
+    return reports.attachment(exhibits.file(name, ending), f"{exhibits.stem(name)}.{ending}")
 
 
 @contextmanager
