@@ -11,6 +11,7 @@ _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _SPACE_IN_THOUSANDS = re.compile(r"(?<=\d)[\s'_](?=\d{3}\b)")
 _DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_LAST_COMMA = re.compile(r",(?=\r?$)", re.MULTILINE)
 _ASSIGNMENT = re.compile(r"^\s*[\w.]+\s*=\s*\[", re.MULTILINE)
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
@@ -48,7 +49,8 @@ def read_list(text: str, name: str, length: int) -> Any:
     """Numbers in a row or a column, or as a config file has them."""
     if _is_toml(text):
         return _from_toml(text, name)
-    rows = _body(_rows(text, decimal_commas=len(_lines_with_numbers(text)) == length))
+    one_per_line = len(_lines_with_numbers(text)) == length
+    rows = _body(_rows(_LAST_COMMA.sub("", text), decimal_commas=one_per_line))
     return [_number_in(cell, line) for line, cells in rows for cell in cells if cell]
 
 
@@ -83,7 +85,7 @@ def _under_headings(rows: list[Row], columns: tuple[str, ...]) -> list[list[floa
                 raise Unreadable(f"has {len(places)} columns headed {column}. Keep only one.")
         return [
             [_number_in(row[place] if place < len(row) else "", line) for (place,) in matches]
-            for line, row in rows[index + 1 :]
+            for line, row in _without_units(rows[index + 1 :])
         ]
     return None
 
@@ -105,6 +107,12 @@ def _body(rows: list[Row]) -> list[Row]:
     """Without the titles and headings above the numbers."""
     first = (index for index, (_, cells) in enumerate(rows) if _starts_with_number(cells))
     return rows[next(first, 0) :]
+
+
+def _without_units(rows: list[Row]) -> list[Row]:
+    """A line of units may stand between the headings and the numbers."""
+    units = bool(rows) and all(_cell_number(cell) is None for cell in rows[0][1])
+    return rows[units:]
 
 
 def _starts_with_number(cells: list[str]) -> bool:
