@@ -17,16 +17,17 @@ export const number = formatter({ maximumFractionDigits: 1 });
 export const compact = formatter({ notation: "compact", maximumSignificantDigits: 3 });
 /** 12.5%, from a share of 1 */
 export const percent = formatter({ style: "percent", maximumFractionDigits: 1 });
+const twoDigits = formatter({ maximumSignificantDigits: 2 });
 
 /**
  * @param {number} seconds
  * @returns {string} Such as "45 s", "12 min" or "3.5 h".
  */
 export function duration(seconds) {
-  if (seconds < 100) return `${seconds < 10 ? number(seconds) : Math.round(seconds)} s`;
-  if (seconds < 100 * 60) return `${Math.round(seconds / 60)} min`;
-  if (seconds < 48 * 3600) return `${number(seconds / 3600)} h`;
-  return `${number(seconds / 86400)} days`;
+  if (seconds < 100) return `${twoDigits(seconds)} s`;
+  if (seconds < 100 * 60) return `${twoDigits(seconds / 60)} min`;
+  if (seconds < 48 * 3600) return `${twoDigits(seconds / 3600)} h`;
+  return `${twoDigits(seconds / 86400)} days`;
 }
 
 /**
@@ -34,5 +35,5 @@ export function duration(seconds) {
  * @returns {string}
  */
 export function roughDuration(seconds) {
-  return duration(Math.max(Math.round(Number(seconds.toPrecision(2))), 1));
+  return duration(Math.max(Math.round(seconds), 1));
 }

@@ -40,7 +40,9 @@ export class Overview {
   showProgress(progress) {
     this.#progress = progress;
     const { state, generation, generations, episodes, robot_steps: steps, seconds, waiting, error } = progress;
-    const left = state === "running" && generation ? seconds * (generations / generation - 1) : 0;
+    // The first punctuated generation alone says little about the many cheap ones that follow it.
+    const paceKnown = generation > 1 && this.#curve.punctuated.generation.length !== 1;
+    const left = state === "running" && paceKnown ? seconds * (generations / generation - 1) : 0;
     showFigures({
       generation: number(generation),
       generations: `of ${number(generations)}`,
