@@ -35,6 +35,7 @@ class Comparison:
     sizes: tuple[int, int]
     difference: Difference
     p_holm: float = math.nan
+    quoted: bool = False
 
     @property
     def verdict(self) -> str:
@@ -49,7 +50,8 @@ class Comparison:
         if self.context:
             subject = f"{'' if self.overall else 'with '}{self.context}, {subject}"
         subject = subject[0].upper() + subject[1:]
-        both = f"{self.first} and {self.second}"
+        first, second = (f'"{name}"' if self.quoted else name for name in (self.first, self.second))
+        both = f"{first} and {second}"
         runs = f"{self.sizes[0]} paired" if self.paired else f"{self.sizes[0]} and {self.sizes[1]}"
         mean, low, high, effect, *_ = self.difference
         if min(self.sizes) < MIN_REPLICATIONS:
@@ -70,8 +72,8 @@ class Comparison:
         least, most = sorted((low, high) if mean > 0 else (-low, -high))
         size = next(word for limit, word in _EFFECT_WORDS if abs(effect) < limit)
         return (
-            f"{subject} was {format_number(abs(mean))} {self.verdict} for {self.first} "
-            f"than for {self.second}, a {size} effect "
+            f"{subject} was {format_number(abs(mean))} {self.verdict} for {first} "
+            f"than for {second}, a {size} effect "
             f"(95% interval {format_number(least)} to {format_number(most)}, {evidence})."
         )
 
@@ -92,7 +94,7 @@ def compare_along(design: Design, measure: str, axis: Axis) -> list[Comparison]:
     found = [_compare(*pair, overall, overall=True) for pair in _pairs(_averaged(samples))]
     for stratum, row in zip(strata.values(), samples, strict=True):
         found += [_compare(*pair, describe(stratum[0].levels, others)) for pair in _pairs(row)]
-    return _corrected(found)
+    return _corrected([replace(comparison, quoted=axis.has_long_names) for comparison in found])
 
 
 def compare_with_baselines(design: Design, measure: str) -> list[Comparison]:

@@ -42,7 +42,7 @@ class Clock(NamedTuple):
 def draw_curves(table: Table, layout: Layout, measure: Measure, clock: Clock) -> Figure:
     def draw(plot: Axes, rows: Sequence[Levels], series: Series) -> None:
         x, mean, low, high = _columns(rows, clock.column.key, "mean", "low", "high")
-        plot.fill_between(x, low, high, color=series.colour, alpha=0.18, linewidth=0)
+        plot.fill_between(x, low, high, color=series.colour, alpha=0.15, linewidth=0)
         plot.plot(x, mean, color=series.colour, linestyle=series.dashes)
 
     return _panels(table, layout, measure, clock, draw)

@@ -27,6 +27,11 @@ class Axis:
     def column(self) -> Column:
         return Column(self.key, self.title, level_text, numeric=False)
 
+    @property
+    def has_long_names(self) -> bool:
+        """Whether its levels need quotation marks to stand in a sentence."""
+        return any(isinstance(level, str) and " " in level for level in self.levels)
+
     def phrase(self, level: Hashable) -> str:
         """A level in words that need no heading: "pal", "learning on", "predators = 3"."""
         if isinstance(level, str):

@@ -121,7 +121,7 @@ def _draw_conditions(
         for index, row in enumerate(rows)
     ]
     look = {"color": series.colour, "linestyle": "", "markeredgewidth": 0}
-    plot.plot(*zip(*dots, strict=True), marker="o", markersize=0.72 * size, alpha=0.55, **look)
+    plot.plot(*zip(*dots, strict=True), marker="o", markersize=0.72 * size, alpha=0.7, **look)
     centres = np.array([centre for centre, _ in conditions])
     summary = {
         key: [rows[0].get(key, math.nan) for _, rows in conditions]
