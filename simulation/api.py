@@ -39,7 +39,11 @@ def configure(base: Config | str | Path | None = None, /, **settings: Any) -> Co
 
 
 def evolve(
-    config: Config | str | Path, *, threads: int | None = None, out: str | Path | None = None, progress: bool = True
+    config: Config | str | Path,
+    *,
+    threads: int | None = None,
+    out: str | Path | None = None,
+    progress: bool = True,
 ) -> "Results":
     """Finish every run of a config, on all cores by default. A folder `out` keeps them, and resumes them."""
     config = configure(config)

@@ -32,7 +32,12 @@ class PursuitEnv(ParallelEnv):
     metadata: ClassVar[dict[str, Any]] = {"name": "predprey_v0", "render_modes": ["rgb_array"]}
 
     def __init__(
-        self, kind: str = "khepera", *, prey_agents: bool = False, render_mode: str | None = None, **settings: Any
+        self,
+        kind: str = "khepera",
+        *,
+        prey_agents: bool = False,
+        render_mode: str | None = None,
+        **settings: Any,
     ) -> None:
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise ValueError(f'render_mode must be None or "rgb_array", not {render_mode!r}.')
@@ -51,7 +56,9 @@ class PursuitEnv(ParallelEnv):
         if prey_agents:
             self.possible_agents += [f"prey_{number}" for number in range(self._frames[0].prey)]
         if not self.possible_agents:
-            raise ConfigError("Without predators there is no agent, unless prey_agents=True.", "world.predators")
+            raise ConfigError(
+                "Without predators there is no agent, unless prey_agents=True.", "world.predators"
+            )
         self.observation_spaces, self.action_spaces = {}, {}
         for robot, agent in enumerate(self.possible_agents):
             shape = world.spaces(robot)
@@ -66,7 +73,9 @@ class PursuitEnv(ParallelEnv):
     def action_space(self, agent: str) -> spaces.Space:
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[ByAgent, ByAgent]:
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[ByAgent, ByAgent]:
         if seed is not None:
             self._examiner = Examiner(self._config.changed({"seed": int(seed) % _SEEDS}))
             self._next_episode = 0

@@ -92,7 +92,9 @@ class PlayConsumer(BoundedConsumer):
         return game, {
             "title": subject.title,
             "episode": game.frame.to_json(),
-            "step_seconds": max(game.frame.scene["seconds_per_frame"] / start.speed, 1 / MOST_STEPS_PER_SECOND),
+            "step_seconds": max(
+                game.frame.scene["seconds_per_frame"] / start.speed, 1 / MOST_STEPS_PER_SECOND
+            ),
             # Playing this also compiles the kernel, so that no step on the event loop ever has to.
             "own_prey": own_freedom(team, start.start)._asdict(),
         }

@@ -6,13 +6,12 @@ from itertools import accumulate
 from typing import Any
 from urllib.parse import urlencode
 
+from experiments.selectors.teams import describe_value
 from simulation.analysis.roles import Role
 from simulation.analysis.strategies import Strategy
 from simulation.analysis.tables import MISSING, Table
 from simulation.analysis.team import TEAM_MEASURES, Behaviour
 from simulation.settings import Setting
-
-from experiments.selectors.teams import describe_value
 
 Context = dict[str, Any]
 
@@ -48,7 +47,10 @@ def behaviour_context(behaviour: Behaviour) -> Context:
         "holds_last": behaviour.held_frames.total() > holds.total(),
         "can_split": "split_share" in values,
         "splits": [
-            ([", ".join(str(member + 1) for member in group) for group in split], f"{frames / behaviour.frames:.1%}")
+            (
+                [", ".join(str(member + 1) for member in group) for group in split],
+                f"{frames / behaviour.frames:.1%}",
+            )
             for split, frames in behaviour.splits.most_common(_COMMONEST_SPLITS)
         ],
     }
@@ -95,10 +97,10 @@ def _trial(row: Mapping[str, Any], *naming: str) -> Context:
     """A row's figures as text, and the query that replays it."""
     low, high = row["change_low"], row["change_high"]
     return {
-        "score": _interval(row, "score", ",.0f"),
+        "score": _interval(row, "score", "z,.0f"),
         "change": _interval(row, "change", "+z,.0f"),
         "capture_rate": _interval(row, "capture_rate", ".0%"),
-        "is_clear": low is not None and math.copysign(1, low) == math.copysign(1, high),
+        "is_clear": low is not None and (low > 0 or high < 0),
         "query": urlencode({name: str(row[name]).lower() for name in naming if row[name] is not None}),
     }
 

@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from experiments.selectors.teams import Subject
+from experiments.services.experiments import Refused
 from simulation.analysis.geometry import Geometry
 from simulation.analysis.roles import assign_roles
 from simulation.analysis.strategies import find_holds
 from simulation.episode import Episode
-
-from experiments.selectors.teams import Subject
-from experiments.services.experiments import Refused
 
 
 def simulated_replay(subject: Subject, which: int | str) -> bytes:

@@ -45,7 +45,13 @@ class Workbench:
         self._results: LRUCache[Hashable, Any] = LRUCache(CACHE_BYTES, _weight)
 
     def result(
-        self, key: Hashable, work: Callable[[], T], *, experiment: int, patience: float, admit: Callable[[], None]
+        self,
+        key: Hashable,
+        work: Callable[[], T],
+        *,
+        experiment: int,
+        patience: float,
+        admit: Callable[[], None],
     ) -> T:
         """What `work` returns, which `key` must determine. Raises Unfinished after `patience` seconds.
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cachetools import LRUCache, cached
+
+from experiments.models import RecordedEpisode, Run
+from experiments.selectors.runs import champion, final_team, run_config
+from experiments.services.experiments import Refused
 from simulation.arrays import Array
 from simulation.config import Config
 from simulation.config_files import parse_value
 from simulation.evolved import Team
 from simulation.settings import Setting, settings_by_name
 from simulation.version import ENGINE_VERSION
-
-from experiments.models import RecordedEpisode, Run
-from experiments.selectors.runs import champion, final_team, run_config
-from experiments.services.experiments import Refused
 
 _NAMING_A_TEAM = ("generation", "rival", "predator", "clone_of", "setting", "value")
 _TEAMS_KEPT = 32

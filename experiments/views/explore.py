@@ -8,12 +8,6 @@ from urllib.parse import urlencode
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from simulation.analysis import rendering
-from simulation.analysis.roles import ROLE_RULES, Role
-from simulation.analysis.strategies import STRATEGY_RULES
-from simulation.analysis.team import Behaviour, observe
-from simulation.config import ConfigError
-from simulation.episode import Episode
 
 from experiments.access import Access, View, scoped
 from experiments.explore import findings, replays
@@ -23,6 +17,12 @@ from experiments.models import Run
 from experiments.selectors import teams
 from experiments.selectors.runs import recorded_episodes, run_config
 from experiments.services.experiments import Refused
+from simulation.analysis import rendering
+from simulation.analysis.roles import ROLE_RULES, Role
+from simulation.analysis.strategies import STRATEGY_RULES
+from simulation.analysis.team import Behaviour, observe
+from simulation.config import ConfigError
+from simulation.episode import Episode
 
 T = TypeVar("T")
 Query = dict[str, Any]
@@ -137,7 +137,9 @@ def probes(request: HttpRequest, access: Access, run: Run, query: Query, csv: bo
     if csv:
         return attachment(table.to_csv().encode(), "probes.csv")
     found = findings.probe_context(table, teams.probed_settings(subject.config))
-    return render(request, "explore/probes.html", {"run": run, "query": urlencode(subject.query | asked), **found})
+    return render(
+        request, "explore/probes.html", {"run": run, "query": urlencode(subject.query | asked), **found}
+    )
 
 
 def _work(

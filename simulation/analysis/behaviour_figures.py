@@ -21,17 +21,21 @@ PREDATOR_COLOURS = (BLUE, GREEN, PINK, SKY, VERMILION, MUTED)
 # From clear to solid, so that one picture serves on a light and on a dark ground.
 _HEAT = LinearSegmentedColormap.from_list("heat", [to_rgba(SKY, 0), to_rgba(SKY, 0.55), to_rgba(BLUE, 1)])
 _FAINTEST_SHARE = 1e-4
-_PANEL_INCHES = 1.9
+_PANEL_INCHES = 2.1
 
 
-def plot_episode(episode: Episode, *, start: int = 0, stop: int | None = None, axes: Axes | None = None) -> Figure:
+def plot_episode(
+    episode: Episode, *, start: int = 0, stop: int | None = None, axes: Axes | None = None
+) -> Figure:
     """The robots' paths from frame `start` to before `stop`, with their bodies where the paths end.
 
     The paths of a prey are dotted where it is held. It draws on `axes` if given, or else on a new figure.
     """
     poses, caught = episode.poses[start:stop], episode.channels["caught"][start:stop]
     if not len(poses):
-        raise ValueError(f"The episode has frames 0 to {episode.frames - 1}, and none from {start} to {stop}.")
+        raise ValueError(
+            f"The episode has frames 0 to {episode.frames - 1}, and none from {start} to {stop}."
+        )
     scene = episode.scene
     with paper_style():
         axes = axes or new_figure(4.2, 4.2).add_subplot()
@@ -64,7 +68,7 @@ def plot_heat_maps(behaviour: Behaviour, *, columns: int = 4) -> Figure:
     scale = LogNorm(_FAINTEST_SHARE, max(shares.max(), 10 * _FAINTEST_SHARE))
     edges = np.linspace(-1, 1, shares.shape[1] + 1) * REACHES * scene["reach"]
     with paper_style():
-        figure = new_figure(rows * _PANEL_INCHES + 0.4, columns * (_PANEL_INCHES - 0.15) + 1.1)
+        figure = new_figure(rows * _PANEL_INCHES + 0.4, columns * (_PANEL_INCHES - 0.25) + 1.1)
         panels = []
         for predator, share in enumerate(shares):
             axes = figure.add_subplot(rows, columns, predator + 1, aspect="equal")
@@ -72,7 +76,7 @@ def plot_heat_maps(behaviour: Behaviour, *, columns: int = 4) -> Figure:
             cells = axes.imshow(share, cmap=_HEAT, norm=scale, extent=extent, interpolation="none")
             axes.add_patch(Circle((0, 0), scene["reach"], fill=False, color=MUTED, ls=":", linewidth=0.7))
             _draw_body(axes, (0, 0, 0, 1), scene["radius"], PREY_COLOUR)
-            axes.set_title(f"Predator {predator + 1}: {share.sum():.0%} on the map")
+            axes.set_title(f"Predator {predator + 1}\non the map {share.sum():.0%} of the time")
             axes.xaxis.set_major_locator(MaxNLocator(4, symmetric=True))
             axes.yaxis.set_major_locator(MaxNLocator(4, symmetric=True))
             axes.tick_params(labelleft=predator % columns == 0)

@@ -38,11 +38,11 @@ export async function saveClip(canvases, clock, name) {
 }
 
 /**
- * @param {HTMLCanvasElement[]} canvases All of one size.
+ * @param {HTMLCanvasElement[]} canvases Squares of one size.
  * @returns {HTMLCanvasElement} With a square for each, of an even side as video codecs need.
  */
 function sheetFor(canvases) {
-  const side = 2 * Math.floor(Math.min(canvases[0].width, canvases[0].height) / 2);
+  const side = 2 * Math.floor(canvases[0].height / 2);
   return Object.assign(document.createElement("canvas"), { width: side * canvases.length, height: side });
 }
 
@@ -53,9 +53,7 @@ function sheetFor(canvases) {
  */
 function paste(canvases, sheet) {
   for (const [place, canvas] of canvases.entries()) {
-    const side = Math.min(canvas.width, canvas.height);
-    const square = [(canvas.width - side) / 2, (canvas.height - side) / 2, side, side];
-    sheet.getContext("2d").drawImage(canvas, ...square, place * sheet.height, 0, sheet.height, sheet.height);
+    sheet.getContext("2d").drawImage(canvas, place * sheet.height, 0, sheet.height, sheet.height);
   }
   return sheet;
 }

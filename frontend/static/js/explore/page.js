@@ -67,6 +67,7 @@ probeForm?.elements.setting.addEventListener("change", ({ target }) => {
   const { allowed } = target.selectedOptions[0].dataset;
   probeForm.elements.value.disabled = !allowed;
   setText(document.getElementById("allowed"), allowed ? `Each ${allowed}, with commas between them.` : "");
+  if (!allowed) probeForm.requestSubmit();
 });
 probeForm?.addEventListener("submit", (event) => {
   event.preventDefault();
