@@ -37,11 +37,10 @@ def behaviour_context(behaviour: Behaviour) -> Context:
             {
                 "name": strategy.label,
                 "count": holds[strategy],
-                "share": f"{holds[strategy] / holds.total():.0%}",
+                "share": f"{share:.0%}",
                 "length": behaviour.held_frames[strategy] / holds[strategy] if holds[strategy] else None,
             }
-            for strategy in Strategy
-            if holds
+            for strategy, share in behaviour.strategy_shares().items()
         ],
         # A capture ends its episode, and has no length to speak of.
         "holds_last": behaviour.held_frames.total() > holds.total(),

@@ -1,6 +1,5 @@
 """The explore page, and the answers that it fetches."""
 
-import mimetypes
 from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, TypeVar
@@ -14,6 +13,7 @@ from experiments.explore import findings, replays
 from experiments.explore.workbench import Overloaded, Unfinished, Workbench
 from experiments.forms.explore import read_query, read_values
 from experiments.models import Run
+from experiments.reports import attachment
 from experiments.selectors import teams
 from experiments.selectors.runs import recorded_episodes, run_config
 from experiments.services.experiments import Refused
@@ -96,7 +96,7 @@ def measures(request: HttpRequest, access: Access, run: Run, query: Query) -> Ht
 
 @answer
 def heat_maps(request: HttpRequest, access: Access, run: Run, query: Query, ending: str) -> HttpResponse:
-    """With `columns` it is for the page, and without it is a download."""
+    """With `columns` it is for the page, and follows its theme."""
     if ending not in rendering.FIGURE_FORMATS:
         raise Http404
     key, behaviour, _ = _observed(run, query)
@@ -175,8 +175,3 @@ def _observed(run: Run, query: Query) -> tuple[Hashable, Callable[[], Behaviour]
 
 def _text(message: str, status: int) -> HttpResponse:
     return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
-
-
-def attachment(data: bytes, filename: str) -> HttpResponse:
-    headers = {"Content-Disposition": f"attachment; filename={filename}"}
-    return HttpResponse(data, content_type=mimetypes.guess_type(filename)[0], headers=headers)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_rgba
+from matplotlib.colors import LinearSegmentedColormap, LogNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
@@ -18,8 +18,8 @@ from simulation.episode import Episode
 BLUE, VERMILION, GREEN, PINK, ORANGE, SKY = COLOURS
 PREY_COLOUR = ORANGE
 PREDATOR_COLOURS = (BLUE, GREEN, PINK, SKY, VERMILION, MUTED)
-# From clear to solid, so that one picture serves on a light and on a dark ground.
-_HEAT = LinearSegmentedColormap.from_list("heat", [to_rgba(SKY, 0), to_rgba(SKY, 0.55), to_rgba(BLUE, 1)])
+# One mid blue from clear to solid, so that one picture serves on a light and on a dark ground.
+_HEAT = LinearSegmentedColormap.from_list("heat", [("#1479c9", 0), ("#1479c9", 1)])
 _FAINTEST_SHARE = 1e-4
 _PANEL_INCHES = 2.1
 
@@ -48,8 +48,10 @@ def plot_episode(
             axes.plot(path[:, 0], path[:, 1], color=colour, linewidth=0.8, alpha=0.7)
             axes.plot(*path[caught[:, robot], :2].T, ".", color=INK, markersize=3, zorder=4)
             _draw_body(axes, path[-1], scene["radius"], colour)
-            above = (path[-1, 0], path[-1, 1] + scene["radius"])
-            axes.annotate(label, above, (0, 2), textcoords="offset points", ha="center", zorder=5)
+            # The prey's name goes below it, as it often ends on top of a predator.
+            side, anchor = (-1, "top") if is_prey else (1, "bottom")
+            place = (path[-1, 0], path[-1, 1] + side * 1.2 * scene["radius"])
+            axes.text(*place, label, ha="center", va=anchor, zorder=5)
         limits = (-0.04 * scene["size"], 1.04 * scene["size"])
         axes.set(xlim=limits, ylim=limits, aspect="equal", title=episode.outcome)
         axes.set(xlabel=f"x ({scene['unit']})", ylabel=f"y ({scene['unit']})")

@@ -15,6 +15,8 @@ from simulation.analysis.roles import Role, settled_roles
 
 LEAD_IN = 20
 """Frames before a hold that count towards how the predators moved."""
+SHORTEST_LOOK = 5
+"""A briefer hold is judged with the frames before it: at the instant of a capture, bearings are noise."""
 CIRCLING = math.radians(90)
 REPOSITIONING = math.radians(45)
 SURROUNDED = math.radians(180)
@@ -63,12 +65,13 @@ def find_holds(geometry: Geometry, roles: np.ndarray) -> list[Hold]:
     spells = stretches(geometry.caught)
     held = spells.where(spells.value)
     return [
-        Hold(prey, start, stop, _classify(geometry, roles, prey, slice(start, stop)))
+        Hold(prey, start, stop, _classify(geometry, roles, prey, start, stop))
         for prey, start, stop in zip(held.row.tolist(), held.start.tolist(), held.stop.tolist(), strict=True)
     ]
 
 
-def _classify(geometry: Geometry, roles: np.ndarray, prey: int, hold: slice) -> Strategy:
+def _classify(geometry: Geometry, roles: np.ndarray, prey: int, start: int, stop: int) -> Strategy:
+    hold = slice(max(min(start, stop - SHORTEST_LOOK), 0), stop)
     near = geometry.distances[prey, :, hold] <= geometry.scene["reach"]
     if not _mostly(near.any(axis=0)):
         return Strategy.UNCLASSIFIED
@@ -80,7 +83,7 @@ def _classify(geometry: Geometry, roles: np.ndarray, prey: int, hold: slice) -> 
         return Strategy.PINCER if _mostly(opening <= PINCHED) else Strategy.UNCLASSIFIED
 
     members = near.mean(axis=1) >= 0.5
-    window = slice(max(hold.start - LEAD_IN, 0), hold.stop)
+    window = slice(max(start - LEAD_IN, 0), stop)
     offsets = geometry.offsets[prey, members, window]
     swept = np.angle(offsets[:, 1:] * offsets[:, :-1].conj()).sum(axis=1)
     if len(swept) >= 3 and ((swept >= CIRCLING).all() or (swept <= -CIRCLING).all()):

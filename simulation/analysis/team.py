@@ -106,10 +106,14 @@ class Behaviour:
             values["subgroup_share"] = grouped / self.frames
         for role in Role:
             values[f"role_{role.label}"] = float(self.role_frames[:, role].mean()) / self.frames
-        if self.holds:
-            for strategy in Strategy:
-                values[f"strategy_{strategy}"] = self.holds[strategy] / self.holds.total()
+        for strategy, share in self.strategy_shares().items():
+            values[f"strategy_{strategy}"] = share
         return values
+
+    def strategy_shares(self) -> dict[Strategy, float]:
+        """Of all holds and captures, if there were any. There is no pinning without walls."""
+        possible = [strategy for strategy in Strategy if self.scene["walls"] or strategy != Strategy.PINNING]
+        return {strategy: self.holds[strategy] / self.holds.total() for strategy in possible if self.holds}
 
 
 def observe(episodes: Iterable[Episode]) -> Behaviour | None:

@@ -70,3 +70,8 @@ def test_a_formation_must_last_for_more_than_half_of_the_hold():
 
 def test_an_episode_without_a_hold_has_none():
     assert holds_of(around(0, 120, 240)) == []
+
+
+def test_a_capture_is_judged_by_the_approach_and_not_by_where_the_last_stride_lands():
+    overshooting = CENTRE + np.linspace(-400, 2, 60)
+    assert holds_of([overshooting, CENTRE + 80], held=[59]) == [Hold(0, 59, 60, Strategy.PINCER)]

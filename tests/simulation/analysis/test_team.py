@@ -76,3 +76,9 @@ def test_episodes_are_let_go_as_they_are_counted():
             yield episode
 
     assert observe(episodes()).episodes == 20
+
+
+def test_a_world_without_walls_has_no_pinning_to_report():
+    measures = team_measures([scripted(around(0, 180), held=slice(30), walls=False)])
+    assert measures["strategy_pincer"] == 1
+    assert "strategy_pinning" not in measures

@@ -47,8 +47,10 @@ function compareStarts(first, second) {
   const starts = [first, second].map(({ x, y }) => x.map(([startX], robot) => `${startX} ${y[robot][0]}`));
   const [fewer, more] = starts.toSorted((one, other) => one.length - other.length);
   const same = fewer.every((start) => more.includes(start));
-  const renumbered = second.query.predator && !second.query.clone_of ? " The remaining predators are numbered anew." : "";
-  return (same ? "Both play from the same start." : "These worlds differ, so the starts do too.") + renumbered;
+  const { rival, predator, clone_of: cloneOf } = second.query;
+  if (!same) return "These worlds differ, so the starts do too.";
+  if (rival) return "Both play from this run's start, which the other team may never have met.";
+  return `Both play from the same start.${predator && !cloneOf ? " The remaining predators are numbered anew." : ""}`;
 }
 
 inspect(document.getElementById("inspector"), viewer, roleNames);
