@@ -55,7 +55,7 @@ def _sense_walls(robot: Robot, physics: Physics, x: Lanes, y: Lanes) -> None:
     for sensor in range(SENSORS):
         from_x = physics.wall_base[sensor] - lost_x + _facing(physics, sensor, ahead_x, left_x)
         from_y = physics.wall_base[sensor] - lost_y + _facing(physics, sensor, ahead_y, left_y)
-        robot.inputs[sensor] = min(max(from_x, 0) + max(from_y, 0), 1)
+        robot.inputs[sensor] = max(from_x, 0) + max(from_y, 0)
 
 
 @inline
@@ -73,7 +73,9 @@ def _sense_robots(robots: Array, robot: Robot, physics: Physics, x: Lanes, y: La
             reading = (
                 physics.robot_base[sensor] - lost + _facing(physics, sensor, ahead * slope, left * slope)
             )
-            robot.inputs[sensor] = min(robot.inputs[sensor] + max(reading, 0), 1)
+            robot.inputs[sensor] += max(reading, 0)
+    for sensor in range(SENSORS):
+        robot.inputs[sensor] = min(robot.inputs[sensor], 1)
 
 
 @inline
