@@ -26,7 +26,6 @@ PASSWORD_RESET_SECONDS = 15 * 60
 class SignIn(LoginView):
     template_name = "accounts/sign_in.html"
     form_class = SignInForm
-    redirect_authenticated_user = True
 
     def get_context_data(self, **context: object) -> dict[str, object]:
         return super().get_context_data(**context, local_only=is_local_only(self.request))

@@ -29,9 +29,18 @@ def name_of(client):
     return get_user(client).get_username()
 
 
-def guess(password, name="ada", address="192.0.2.1"):
-    client = Client(REMOTE_ADDR=address)
-    return client.post("/sign-in/", {"username": name, "password": password}).status_code
+@pytest.fixture
+def guess():
+    """The status of one attempt to sign in."""
+    client = Client()
+
+    def attempt(password, name="ada", address="192.0.2.1"):
+        client.cookies.clear()
+        return client.post(
+            "/sign-in/", {"username": name, "password": password}, REMOTE_ADDR=address
+        ).status_code
+
+    return attempt
 
 
 def join(client, invitation, name="grace", password=PASSWORD):
@@ -80,7 +89,7 @@ def test_the_signin_command_prints_a_working_link(client, ada):
         call_command("signin", "nobody")
 
 
-def test_a_new_password_ends_other_sessions_and_old_links(owner, owner_client):
+def test_a_new_password_ends_other_sessions_and_old_links(owner, owner_client, guess):
     link, elsewhere = accounts.sign_in_path(owner), Client()
     elsewhere.force_login(owner)
     set_password(owner_client, PASSWORD)
@@ -90,7 +99,7 @@ def test_a_new_password_ends_other_sessions_and_old_links(owner, owner_client):
     assert guess(PASSWORD, "OWNER") == 302
 
 
-def test_changing_a_password_takes_the_current_one_and_is_throttled(client, ada):
+def test_changing_a_password_takes_the_current_one_and_is_throttled(client, ada, guess):
     client.force_login(ada)
     assert "required" in set_password(client, "another long one").text
     for _ in range(5):
@@ -99,7 +108,7 @@ def test_changing_a_password_takes_the_current_one_and_is_throttled(client, ada)
     assert guess(PASSWORD) == 302
 
 
-def test_a_sign_in_link_lets_a_forgotten_password_be_replaced_once(client, ada):
+def test_a_sign_in_link_lets_a_forgotten_password_be_replaced_once(client, ada, guess):
     client.get(accounts.sign_in_path(ada))
     assert set_password(client, "another long one").status_code == 302
     assert set_password(client, "and a third one").status_code == 200
@@ -107,24 +116,24 @@ def test_a_sign_in_link_lets_a_forgotten_password_be_replaced_once(client, ada):
 
 
 @pytest.mark.parametrize("name", ["ada", "nobody"])
-def test_guessing_is_throttled_whether_or_not_the_account_exists(ada, name):
+def test_guessing_is_throttled_whether_or_not_the_account_exists(ada, name, guess):
     spellings = [name, name.upper(), name.title()] * 2
     assert [guess("wrong", spelling) for spelling in spellings] == [200] * 5 + [429]
     assert guess(PASSWORD, name) == 429
 
 
-def test_one_guesser_does_not_lock_the_real_user_out(ada):
+def test_one_guesser_does_not_lock_the_real_user_out(ada, guess):
     for _ in range(60):
         guess("wrong")
     assert guess(PASSWORD, address="192.0.2.2") == 302
 
 
-def test_guessing_across_names_or_from_many_addresses_is_throttled(ada):
+def test_guessing_across_names_or_from_many_addresses_is_throttled(ada, guess):
     assert [guess("wrong", f"user{n}") for n in range(31)] == [200] * 30 + [429]
     assert [guess("wrong", address=f"198.51.100.{n}") for n in range(51)] == [200] * 50 + [429]
 
 
-def test_right_passwords_are_not_counted(ada):
+def test_right_passwords_are_not_counted(ada, guess):
     assert {guess(PASSWORD) for _ in range(8)} == {302}
 
 
@@ -166,7 +175,7 @@ def test_expired_and_withdrawn_invitations_do_not_work(owner_client):
     assert [join(Client(), invitation).status_code for invitation in (expired, withdrawn)] == [404, 404]
 
 
-def test_a_suspended_colleague_is_out_until_reinstated(owner, owner_client, ada):
+def test_a_suspended_colleague_is_out_until_reinstated(owner, owner_client, ada, guess):
     browser = Client()
     browser.force_login(ada)
     owner_client.post(f"/people/{ada.pk}/suspend/")
