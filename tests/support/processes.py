@@ -10,7 +10,7 @@ import tempfile
 from http.cookiejar import CookieJar
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
+from urllib.request import HTTPCookieProcessor, HTTPHandler, OpenerDirector, ProxyHandler, build_opener
 
 from websockets.sync.client import connect
 
@@ -61,7 +61,10 @@ class Server(Process):
         self.url = f"http://127.0.0.1:{self.port}"
         self._cookies = CookieJar()
         self._client = build_opener(ProxyHandler({}), HTTPCookieProcessor(self._cookies))
-        self._client.open(self.sign_in_link, timeout=60).close()
+        without_redirects = OpenerDirector()
+        for handler in (HTTPHandler(), HTTPCookieProcessor(self._cookies)):
+            without_redirects.add_handler(handler)
+        without_redirects.open(self.sign_in_link, timeout=60).close()
         return self
 
     @property
