@@ -11,6 +11,7 @@ _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _SPACE_IN_THOUSANDS = re.compile(r"(?<=\d)[\s'_](?=\d{3}\b)")
 _DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_FRACTION = re.compile(r"(\d{1,15}) ?/ ?([1-9]\d{0,15})")
 _LAST_COMMA = re.compile(r",(?=\r?$)", re.MULTILINE)
 _ASSIGNMENT = re.compile(r"^\s*[\w.]+\s*=\s*\[", re.MULTILINE)
 
@@ -34,8 +35,10 @@ def read_integer(text: str) -> int | float | str:
 
 
 def read_number(text: str) -> float | str:
-    """A decimal comma is understood, unless it could also separate thousands."""
+    """A fraction is understood, and so is a decimal comma unless it could also separate thousands."""
     plain = _plain(text)
+    if fraction := _FRACTION.fullmatch(plain):
+        return int(fraction[1]) / int(fraction[2])
     if _THOUSANDS.fullmatch(plain):
         if "." not in plain and plain.count(",") == 1:
             either = f"{plain.replace(',', '')} or {plain.replace(',', '.')}"

@@ -2,6 +2,7 @@
 
 import json
 import re
+from fractions import Fraction
 from typing import Any
 
 from django import forms
@@ -39,7 +40,13 @@ def as_text(setting: Setting, value: Any) -> str:
     """What a field shows for a value. Reading it gives the same value again."""
     if setting.type == "table":
         return "\n".join([", ".join(setting.columns), *(", ".join(map(_plain, row)) for row in value)])
-    return ", ".join(map(_plain, value)) if setting.type == "list" else _plain(value)
+    if setting.type == "list":
+        return ", ".join(map(_plain, value))
+    if setting.type == "number" and value > 0 and len(repr(value)) > 12:
+        fraction = Fraction(value).limit_denominator(10_000)
+        if float(fraction) == value:
+            return str(fraction)  # 1/300, not 0.0033333333333333335
+    return _plain(value)
 
 
 def as_short_text(value: Any) -> str:

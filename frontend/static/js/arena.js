@@ -15,7 +15,7 @@ import { worldOf } from "./worlds/index.js";
 
 const TRAIL_SHADES = 8;
 const GRID_CELLS = 10;
-const SMALLEST_LABELLED_PX = 200;
+const SMALLEST_DETAILED_PX = 120;
 // In a very large arena, a body drawn to scale would vanish.
 const SMALLEST_BODY_PX = 3;
 const SMALLEST_TARGET_PX = 18;
@@ -49,6 +49,7 @@ export class Arena {
     const poses = robots.map((robot) => poseAt(episode, robot, time));
     const radius = Math.max(episode.scene.radius, SMALLEST_BODY_PX * pen.pixel);
     const moment = { episode, time, poses, radius };
+    if (pen.side < SMALLEST_DETAILED_PX) return this.#drawMiniature(moment, trail);
 
     this.#drawFloor(size);
     world.drawScene(pen, moment);
@@ -57,10 +58,8 @@ export class Arena {
     if (selected !== null) {
       pen.circle(poses[selected], radius * world.extent + 4 * pen.pixel, { stroke: "--text", dash: [4, 3] });
     }
-    if (pen.side >= SMALLEST_LABELLED_PX) {
-      for (const robot of robots) this.#drawLabel(moment, robot);
-      this.#drawScale(episode.scene.unit);
-    }
+    for (const robot of robots) this.#drawLabel(moment, robot);
+    this.#drawScale(episode.scene.unit);
   }
 
   /**
@@ -90,6 +89,18 @@ export class Arena {
     return nearest <= reach ? distances.indexOf(nearest) : null;
   }
 
+  /**
+   * A thumbnail has room only for paths and dots.
+   * @param {import("./worlds/index.js").Moment} moment
+   * @param {number} trail
+   */
+  #drawMiniature(moment, trail) {
+    const { episode, poses, radius } = moment;
+    this.#pen.square(episode.scene.size, { fill: "--arena", stroke: "--line", width: 1 });
+    for (const robot of robotsOf(episode)) this.#drawTrail(moment, robot, trail, 1.25);
+    for (const robot of robotsOf(episode)) this.#pen.circle(poses[robot], radius, { fill: robotColour(episode, robot) });
+  }
+
   /** @param {number} size */
   #drawFloor(size) {
     this.#pen.square(size, { fill: "--arena" });
@@ -109,14 +120,15 @@ export class Arena {
    * @param {import("./worlds/index.js").Moment} moment
    * @param {number} robot
    * @param {number} length
+   * @param {number} [width]
    */
-  #drawTrail({ episode, time, poses }, robot, length) {
+  #drawTrail({ episode, time, poses }, robot, length, width = 2) {
     const now = frameAt(episode, time);
     const frames = Math.min(length, now + 1);
     const start = (shade) => now + 1 - Math.round(frames * (1 - shade / TRAIL_SHADES));
     for (let shade = 0; frames > 0 && shade < TRAIL_SHADES; shade++) {
       const alpha = 0.1 + (0.55 * shade) / TRAIL_SHADES;
-      this.#pen.shape({ stroke: robotColour(episode, robot), width: 2, alpha }, (path) => {
+      this.#pen.shape({ stroke: robotColour(episode, robot), width, alpha }, (path) => {
         const end = start(shade + 1);
         for (let frame = start(shade); frame <= Math.min(end, now); frame++) {
           path.lineTo(episode.x[robot][frame], episode.y[robot][frame]);
@@ -140,7 +152,7 @@ export class Arena {
     const outside = top - clearPx < 10 ? top + clearPx : top - clearPx;
     if (isPrey(episode, robot)) {
       if (channelAt(episode, "caught", robot, time)) pen.tag(world.caught, left, outside);
-    } else if (world.extent === 1 && radiusPx >= 7) {
+    } else if (world.extent === 1 && radiusPx >= 10) {
       pen.text(`${robot + 1}`, left, top, { colour: "--on-accent", size: Math.min(radiusPx * 0.9 + 2, 18) });
     } else {
       pen.text(`${robot + 1}`, left, (outside * 3 + top) / 4, { colour: "--muted" });

@@ -2,6 +2,7 @@
 
 import { element, svgElement } from "./dom.js";
 import { compact, number, percent } from "./format.js";
+import { Legend, keyOf } from "./legend.js";
 import { scale } from "./scale.js";
 
 /**
@@ -40,6 +41,7 @@ const SNAP_PX = 5;
 
 export class Chart {
   #root;
+  #legend;
   #plot;
   #svg = svgElement("svg", { "aria-hidden": "true" });
   #cursor = svgElement("g", { class: "cursor" });
@@ -50,6 +52,7 @@ export class Chart {
   #stops = [];
   /** @type {Stop | null} */
   #pointed = null;
+  #series = [];
   #x;
   #y;
 
@@ -59,6 +62,7 @@ export class Chart {
    */
   constructor(root, onPick) {
     this.#root = root;
+    this.#legend = new Legend(root.querySelector(".legend"));
     const plot = (this.#plot = root.querySelector(".chart"));
     plot.append(this.#svg, this.#tip);
     plot.classList.toggle("pickable", Boolean(onPick));
@@ -102,9 +106,14 @@ export class Chart {
   #draw() {
     const { clientWidth: width, clientHeight: height } = this.#plot;
     if (!this.#curve || !width) return;
-    const [curve, along, measure] = [this.#curve, this.#along, this.#measure];
+    const [curve, along] = [this.#curve, this.#along];
     const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
-    const highest = Math.max(...measure.series.flatMap(({ table, column }) => curve[table][column]));
+    const offered = this.#measure.series.map((series) => ({
+      ...series,
+      highest: Math.max(...curve[series.table][series.column]),
+    }));
+    this.#series = this.#legend.offer(offered, curve.punctuated.generation.length ? [PUNCTUATED] : []);
+    const highest = Math.max(...this.#series.map((series) => series.highest));
     this.#x = scale(this.#stops.at(-1)?.[along], [MARGIN.left, right], { spacing: 56, finest: 1 });
     this.#y = scale(highest, [bottom, MARGIN.top], { spacing: 32, roundUp: true });
 
@@ -112,11 +121,9 @@ export class Chart {
     this.#svg.replaceChildren(
       ...this.#axes(right, bottom),
       svgElement("path", { class: `line ${PUNCTUATED.style}`, d: marks.join("") }),
-      ...measure.series.toReversed().flatMap((series) => this.#line(series)),
+      ...this.#series.toReversed().flatMap((series) => this.#line(series)),
       this.#cursor,
     );
-    const keyed = marks.length ? [...measure.series, PUNCTUATED] : measure.series;
-    this.#root.querySelector(".legend").replaceChildren(...keyed.map((series) => element("li", {}, ...keyOf(series))));
     this.#plot.ariaValueMax = this.#stops.at(-1)?.generation ?? 0;
     this.#point(this.#pointed);
   }
@@ -185,7 +192,7 @@ export class Chart {
     if (!stop) return;
     const measure = this.#measure;
     const x = this.#x.toPixel(stop[this.#along]);
-    const readings = measure.series
+    const readings = this.#series
       .map((series) => {
         const table = this.#curve[series.table];
         return { ...series, value: table[series.column][table.generation.indexOf(stop.generation)] };
@@ -207,12 +214,4 @@ export class Chart {
     this.#plot.ariaValueNow = stop.generation;
     this.#plot.ariaValueText = [heading, ...readings.map(({ label, value }) => `${label}: ${measure.value(value)}`)].join(". ");
   }
-}
-
-/**
- * @param {{style: string, label: string}} series
- * @returns {(Node | string)[]} A sample of its line, and its name.
- */
-function keyOf({ style, label }) {
-  return [element("span", { class: `key ${style}` }), label];
 }

@@ -1,4 +1,6 @@
-/** Behaviour that any page gets from markup alone: dialogs and menus. */
+/** Behaviour that any page gets from markup alone: dialogs, menus, and forms that are sent once. */
+
+const DOUBLE_CLICK_MS = 1000;
 
 document.addEventListener("click", ({ target }) => {
   for (const menu of document.querySelectorAll(".menu[open]")) {
@@ -20,3 +22,12 @@ document.addEventListener("keydown", ({ key }) => {
     menu.querySelector("summary").focus();
   }
 });
+
+// A double click on Start must not start two experiments.
+for (const form of document.querySelectorAll("form[data-once]")) {
+  let last = -Infinity;
+  form.addEventListener("submit", (event) => {
+    if (event.timeStamp - last < DOUBLE_CLICK_MS) event.preventDefault();
+    else last = event.timeStamp;
+  });
+}

@@ -74,9 +74,10 @@ def test_a_large_seed_keeps_every_digit():
 
 
 @pytest.mark.parametrize(
-    ("text", "value"), [("0,05", 0.05), ("0,005", 0.005), ("1,000.5", 1000.5), (".5", 0.5)]
+    ("text", "value"),
+    [("0,05", 0.05), ("0,005", 0.005), ("1,000.5", 1000.5), (".5", 0.5), ("1/300", 1 / 300)],
 )
-def test_numbers_may_have_a_decimal_comma(text, value):
+def test_numbers_may_be_fractions_or_have_a_decimal_comma(text, value):
     assert read_number(text) == value
 
 

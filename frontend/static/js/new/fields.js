@@ -11,8 +11,9 @@ export function watchFields(form) {
   let [world, method] = [chosen("world"), chosen("method")];
 
   function update() {
-    if (chosen("world") !== world) followDefaults(fields, world, (world = chosen("world")));
-    if (chosen("method") !== method) carryOver(form, world, method, (method = chosen("method")));
+    if (chosen("world") !== world) followDefaults(fields, world, chosen("world"));
+    if (chosen("method") !== method) carryOver(form, world, method, chosen("method"));
+    [world, method] = [chosen("world"), chosen("method")];
     for (const group of form.querySelectorAll("[data-kind]")) {
       group.hidden = group.dataset.kind !== chosen(group.dataset.section);
     }

@@ -26,6 +26,8 @@ async function check() {
 watchFields(form);
 watchRows(form);
 goToProblem();
+// Going back restores what was typed, but only after this script has run.
+addEventListener("pageshow", () => form.dispatchEvent(new Event("input")));
 check();
 
 form.addEventListener("input", () => {
