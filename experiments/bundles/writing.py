@@ -1,18 +1,21 @@
 """Writes a bundle, one run at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
 
 from pydantic_core import to_json
 
 from experiments.bundles.archive import write_archive
 from experiments.bundles.records import EXPERIMENT_FILE, BundledRun, ExperimentRecord, RunFiles
+from simulation.analysis.report import Report
+from simulation.analysis.report_files import NamedFile
 from simulation.arrays import pack
 from simulation.config import parse_config
 from simulation.config_files import to_toml
 from simulation.history import to_bytes
+from simulation.outcomes import RunOutcome
 
-NamedFile = tuple[str, bytes]
+TABLES = ("runs", "summary", "curves")
 
 README = b"""This is one experiment, exported from predprey.
 
@@ -34,7 +37,7 @@ numpy.load reads the .npz files. They hold no pickles.
 
 
 def write_bundle(
-    file: IO[bytes], experiment: ExperimentRecord, runs: Iterable[BundledRun], tables: Iterable[NamedFile]
+    file: IO[bytes], experiment: ExperimentRecord, runs: Iterable[BundledRun], outcomes: Sequence[RunOutcome]
 ) -> None:
     def files() -> Iterator[NamedFile]:
         yield "README.txt", README
@@ -42,7 +45,9 @@ def write_bundle(
         yield EXPERIMENT_FILE, to_json(experiment, indent=1)
         for number, run in enumerate(runs, start=1):
             yield from _run_files(RunFiles(number), run)
-        yield from tables
+        report = Report(outcomes)
+        for table in TABLES:
+            yield f"tables/{table}.csv", report.file(table, "csv")
 
     write_archive(file, files())
 

@@ -1,8 +1,10 @@
 """What the commands that take a bundle's path share."""
 
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from django.core.management.base import CommandError
 
@@ -18,3 +20,13 @@ def explained(path: Path) -> Iterator[None]:
         raise CommandError(f"{path}: {error}") from None
     except OSError as error:
         raise CommandError(f"{path}: {error.strerror or error}.") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that moves to `path` once it is whole, so that a failure never spoils an earlier one."""
+    with explained(path), tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder) / "draft"
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(path)

@@ -1,3 +1,4 @@
+from experiments.models.examples import ExamplesGiven
 from experiments.models.experiments import Experiment, Run, State
 from experiments.models.records import Checkpoint, HistorySlice, RecordedEpisode
 from experiments.models.sharing import Allowance, Colleague, Invitation, ShareLink
@@ -7,6 +8,7 @@ __all__ = [
     "Allowance",
     "Checkpoint",
     "Colleague",
+    "ExamplesGiven",
     "Experiment",
     "HistorySlice",
     "Invitation",

@@ -1,17 +1,15 @@
 """A stored experiment as a bundle."""
 
-from collections.abc import Iterator
 from typing import IO
 
 import numpy as np
 
 from experiments.bundles.records import BundledRun, ExperimentRecord, RunRecord
-from experiments.bundles.writing import NamedFile, write_bundle
+from experiments.bundles.writing import write_bundle
 from experiments.models import Experiment, Run, State
 from experiments.models.experiments import ACTIVE_STATES
 from experiments.selectors.outcomes import outcomes
 from experiments.selectors.runs import final_team, recorded_episodes
-from simulation.analysis.report import Report
 from simulation.history import from_bytes
 
 
@@ -19,7 +17,7 @@ def export_bundle(experiment: Experiment, file: IO[bytes]) -> None:
     """It names no person and no machine, so it is fit for blind review. Runs under way go in as paused."""
     record = ExperimentRecord(name=experiment.name, notes=experiment.notes, config=experiment.config)
     run_ids = list(experiment.runs.values_list("pk", flat=True))
-    write_bundle(file, record, map(_bundled, run_ids), _tables(experiment))
+    write_bundle(file, record, map(_bundled, run_ids), outcomes(experiment, curves=True))
 
 
 def _bundled(run_id: int) -> BundledRun:
@@ -36,9 +34,3 @@ def _bundled(run_id: int) -> BundledRun:
         team=final_team(run),
         episodes=recorded_episodes(run),
     )
-
-
-def _tables(experiment: Experiment) -> Iterator[NamedFile]:
-    report = Report(outcomes(experiment, curves=True))
-    for name in ("runs", "summary", "curves"):
-        yield f"tables/{name}.csv", report.file(name, "csv")

@@ -21,14 +21,17 @@ GENERATIONS_PER_SLICE = 1000  # replaying one generation's champion loads its wh
 
 def import_bundle(owner: User, file: IO[bytes]) -> Experiment:
     """All of it, or nothing and a BundleError. It starts no work: unfinished runs arrive paused."""
-    bundle = Bundle(file)
-    with transaction.atomic():
-        record = bundle.experiment
-        experiment = Experiment.objects.create(
-            owner=owner, name=record.name, notes=record.notes, config=bundle.config.table()
-        )
-        for number, plan in bundle.plans.items():
-            _restore(experiment, plan, bundle.run(number))
+    return restore_bundle(owner, Bundle(file))
+
+
+@transaction.atomic
+def restore_bundle(owner: User, bundle: Bundle) -> Experiment:
+    record = bundle.experiment
+    experiment = Experiment.objects.create(
+        owner=owner, name=record.name, notes=record.notes, config=bundle.config.table()
+    )
+    for number, plan in bundle.plans.items():
+        _restore(experiment, plan, bundle.run(number))
     return experiment
 
 

@@ -1,6 +1,5 @@
 """`predprey export`: an experiment as a bundle, or as a single page."""
 
-import tempfile
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import IO, Any
@@ -8,7 +7,7 @@ from typing import IO, Any
 from django.core.management.base import CommandError
 
 from experiments.management.base import DatabaseCommand
-from experiments.management.bundle_files import explained
+from experiments.management.bundle_files import replacing
 from experiments.models import Experiment
 from experiments.selectors.bundles import export_bundle
 from experiments.single_file.pages import experiment_file
@@ -35,10 +34,6 @@ class Command(DatabaseCommand):
         experiment = Experiment.objects.filter(pk=experiment_id).first()
         if experiment is None:
             raise CommandError(f"There is no experiment {experiment_id}.")
-        # Moved into place once whole, so that a failure never spoils an earlier export.
-        with explained(path), tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder) / "draft"
-            with draft.open("wb") as file:
-                write(experiment, file)
-            draft.replace(path)
-        self.stdout.write(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB).")
+        with replacing(path) as file:
+            write(experiment, file)
+        self.stdout.write(f"Wrote {path} ({path.stat().st_size / 1e6:.2f} MB).")

@@ -1,0 +1,24 @@
+"""Giving a new owner something to explore."""
+
+from contextlib import ExitStack, closing
+
+from django.contrib.auth.models import User
+from django.db import connection, transaction
+
+from experiments import examples
+from experiments.bundles.reading import Bundle
+from experiments.models import ExamplesGiven
+from experiments.services.bundles import restore_bundle
+
+
+def give_examples(owner: User) -> None:
+    """Once ever, and all or none. It is meant for a thread of its own, whose connection it closes."""
+    with closing(connection), ExitStack() as files:
+        if ExamplesGiven.objects.filter(owner=owner).exists():
+            return
+        paths = sorted(examples.FOLDER.glob("*.zip"), reverse=True)  # the newest is listed first
+        bundles = [Bundle(files.enter_context(path.open("rb"))) for path in paths]
+        with transaction.atomic():
+            _, first_time = ExamplesGiven.objects.get_or_create(owner=owner)  # servers may start together
+            for bundle in bundles if first_time else []:
+                restore_bundle(owner, bundle)
