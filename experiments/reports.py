@@ -65,7 +65,7 @@ def version(report: Report, name: str) -> str:
         (run.experiment, run.condition, run.replication, run.state, run.generation, run.digest)
         for run in shown
     ]
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
+    return hashlib.sha256(repr((len(report.design.runs), facts)).encode()).hexdigest()[:12]
 
 
 def page_figure(report: Report, name: str) -> bytes:

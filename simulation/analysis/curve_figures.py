@@ -23,7 +23,7 @@ from simulation.analysis.plotting import (
     time_axis,
     value_limits,
 )
-from simulation.analysis.rendering import COLOURS, MUTED, PAGE_WIDTH_INCHES, RULE, new_figure
+from simulation.analysis.rendering import COLOURS, MUTED, PAGE_WIDTH_INCHES, new_figure
 from simulation.analysis.tables import Column, Table
 from simulation.arrays import Array
 from simulation.measures import CAPTURE_RATE, Measure
@@ -53,46 +53,43 @@ def draw_replications(table: Table, layout: Layout, measure: Measure, clock: Clo
         replication, x, value, mean = _columns(rows, "replication", clock.column.key, measure.name, "mean")
         runs = np.split(np.column_stack([x, value]), np.flatnonzero(np.diff(replication)) + 1)
         plot.add_collection(LineCollection(runs, color=series.colour, alpha=0.4, linewidth=0.5))
-        x, first = np.unique(x, return_index=True)
-        plot.plot(x, mean[first], color=series.colour, linestyle=series.dashes, linewidth=1.7, zorder=3)
+        _, first = np.unique(*_columns(rows, "generation"), return_index=True)
+        plot.plot(
+            x[first], mean[first], color=series.colour, linestyle=series.dashes, linewidth=1.7, zorder=3
+        )
 
     return _panels(table, layout, measure, clock, draw)
 
 
 def draw_history(table: Table, score: Measure, clock: Clock) -> Figure:
-    """One run's score above its capture rate, in training and on fresh episodes."""
+    """One run. The best training score has a plot of its own, as one lucky episode can dwarf every mean."""
     if not table.rows:
         return placeholder("No generation has finished yet.")
     names = [column.key for column in table.columns]
     data = dict(zip(names, _columns(table.rows, *names), strict=True))
-    x = data[clock.column.key]
-    tested = ~np.isnan(data["fresh_score"])
-    figure = new_figure(height=4.0, by_hand=True)
-    figure.subplots_adjust(left=0.09, right=0.98, bottom=0.11, top=0.91, hspace=0.1)
-    upper, lower = figure.subplots(2, sharex=True, height_ratios=(2, 1))
-    (best,) = upper.plot(x, data["best"], color=COLOURS[5], linewidth=0.6, label="Training, best team")
-    for plot, measure, training, fresh in (
-        (upper, score, "mean", "fresh_score"),
-        (lower, CAPTURE_RATE, "capture_rate", "fresh_capture_rate"),
+    x, tested = data[clock.column.key], ~np.isnan(data["fresh_score"])
+    figure = new_figure(height=4.6, by_hand=True)
+    figure.subplots_adjust(left=0.115, right=0.98, bottom=0.1, top=0.93, hspace=0.14)
+    scores, captures, best = figure.subplots(3, sharex=True, height_ratios=(2.2, 1, 1))
+    for plot, training, fresh in (
+        (scores, "mean", "fresh_score"),
+        (captures, "capture_rate", "fresh_capture_rate"),
     ):
-        (mean,) = plot.plot(x, data[training], color=COLOURS[0], linewidth=0.8, label="Training, mean")
-        (champion,) = plot.plot(
-            x[tested],
-            data[fresh][tested],
-            "o-",
-            color=COLOURS[1],
-            markersize=2.5,
-            label="Champion, fresh episodes",
+        handles = plot.plot(
+            x, data[training], color=COLOURS[0], linewidth=0.8, label="Population, in training"
         )
-        plot.set_ylabel(fitted(measure_label(measure), 2.0, lines=2))
-        plot.grid(axis="y")
-    handles = [champion, best, mean]
+        champion = {"color": COLOURS[1], "markersize": 2.5, "label": "Champion, on fresh episodes"}
+        handles += plot.plot(x[tested], data[fresh][tested], "o-", **champion)
+    best.plot(x, data["best"], color=COLOURS[0], linewidth=0.5)
     if 0 < len(marked := x[data["punctuated"] > 0]) <= _MOST_MARKED_PUNCTUATIONS:
-        upper.vlines(marked, 0, 1, transform=upper.get_xaxis_transform(), color=RULE, linewidth=0.8, zorder=0)
-        handles.append(Line2D([], [], color=MUTED, marker="|", linestyle="", label="Punctuation"))
-    upper.set_ylim(bottom=0)
-    lower.set(ylim=(-0.03, 1.03), xlabel=clock.column.title)
-    time_axis(lower, log=clock.log, first=x[0], last=x[-1])
+        on_top = {"transform": scores.get_xaxis_transform(), "color": MUTED, "markersize": 4}
+        handles += scores.plot(marked, np.full(len(marked), 0.98), "|", label="Punctuation", **on_top)
+    labels = (fitted(measure_label(score), 2.0, lines=2), CAPTURE_RATE.title, "Best team's\nscore")
+    for plot, label in zip(figure.axes, labels, strict=True):
+        plot.set(ylabel=label, ylim=(0, None))
+        plot.grid(axis="y")
+    best.set_xlabel(clock.column.title)
+    time_axis(best, log=clock.log, first=x[0], last=x[-1])
     figure.align_ylabels()
     figure.legend(handles=handles, loc="upper center", ncols=len(handles), columnspacing=1.2)
     return figure

@@ -111,10 +111,10 @@ def value_limits(table: Table, measure: Measure) -> tuple[float, float]:
 
 def time_axis(plot: Axes, *, log: bool, last: float, first: float = 0) -> None:
     """Generations or episodes along the bottom. The logarithmic scale has room for generation 0."""
-    if log and first:
-        plot.set_xscale("log")
-    elif log:
+    if log:
         plot.set_xscale("symlog", linthresh=1, linscale=0.3)
+        if last < 100 * max(first, 1):
+            plot.locator_params(axis="x", subs=(1, 2, 5))
     else:
         plot.locator_params(axis="x", nbins="auto", integer=True)
     plot.minorticks_off()
@@ -126,6 +126,13 @@ def note_omitted(figure: Figure, shown: int, total: int, things: str) -> None:
     if shown < total:
         text = f"The first {shown} of {total} {things}"
         figure.text(0.995, 0.002, text, ha="right", va="bottom", color=MUTED, size="small")
+
+
+def note_unfinished(figure: Figure, finished: int, total: int) -> None:
+    """A figure travels without its page, so it says for itself what it lacks."""
+    if finished < total:
+        text = f"{finished:,} of {total:,} runs finished"
+        figure.text(0.005, 0.002, text, va="bottom", color=MUTED, size="small")
 
 
 def placeholder(text: str) -> Figure:

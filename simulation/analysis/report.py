@@ -172,6 +172,13 @@ class Report(Exhibits):
         return make[name](self.design, self.measure)
 
     def _draw(self, name: str, table: Table) -> "Figure":
+        from simulation.analysis.plotting import note_unfinished
+
+        figure, runs = self._plot(name, table), self.design.runs
+        note_unfinished(figure, sum(run.finished for run in runs), len(runs))
+        return figure
+
+    def _plot(self, name: str, table: Table) -> "Figure":
         from simulation.analysis import curve_figures, plotting, result_figures
 
         if name == "comparisons":

@@ -9,6 +9,7 @@ from typing import Any
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _ROWS_PER_LATEX_PAGE = 45
+_LONGEST_UNWRAPPED = 40  # characters in a LaTeX cell
 MISSING = "–"
 
 
@@ -27,7 +28,7 @@ def format_p(p: float) -> str:
 class Column:
     key: str  # its name in CSV and Python
     title: str  # its heading on a page and in LaTeX
-    format: Callable[[Any], str] = format_number
+    format: Callable[[Any], str] | None = None  # by default, the decimals that suit its largest number
     numeric: bool = True
     brief: bool = True  # whether a printed table has room for it; CSV always does
 
@@ -52,8 +53,9 @@ class Table:
 
     def cells(self, limit: int | None = None) -> list[list[str]]:
         """The brief columns, rounded for reading."""
-        columns = self.brief_columns
-        return [[_cell(column, row.get(column.key)) for column in columns] for row in self.rows[:limit]]
+        rows = self.rows[:limit]
+        columns = [_texts(column, [row.get(column.key) for row in rows]) for column in self.brief_columns]
+        return [list(row) for row in zip(*columns, strict=True)]
 
     def to_csv(self) -> str:
         text = io.StringIO()
@@ -78,23 +80,23 @@ class Table:
             return f"{{{escaped}}}" if escaped.startswith(("[", "*")) else escaped
 
         columns = self.brief_columns
-        header, *body = (
-            " & ".join(map(cell, texts, columns)) + r" \\"
-            for texts in [[column.title for column in columns], *self.cells()]
-        )
+        rows = [[column.title for column in columns], *self.cells()]
+        header, *body = (" & ".join(map(cell, texts, columns)) + r" \\" for texts in rows)
         long = len(body) > _ROWS_PER_LATEX_PAGE
         environment = "longtable" if long else "tabular"
-        alignment = "".join("r" if column.numeric else "l" for column in columns)
+        alignment = "".join(map(_latex_alignment, columns, zip(*rows, strict=True)))
         lines = [
             f"% {escape(' '.join(self.caption.split()))}",
             r"% Needs \usepackage[T1]{fontenc} and \usepackage{booktabs,longtable}.",
-            rf"\begin{{{environment}}}{{{alignment}}}",
+            r"\begingroup\footnotesize\setlength{\tabcolsep}{3pt}",
+            rf"\begin{{{environment}}}{{@{{}}{alignment}@{{}}}}",
             r"\toprule",
             header,
             r"\midrule\endhead" if long else r"\midrule",
             *body,
             r"\bottomrule",
             rf"\end{{{environment}}}",
+            r"\endgroup",
         ]
         return "\n".join(lines) + "\n"
 
@@ -103,8 +105,24 @@ def _present(value: Any) -> Any:
     return None if isinstance(value, float) and math.isnan(value) else value
 
 
-def _cell(column: Column, value: Any) -> str:
-    return MISSING if _present(value) is None else column.format(value)
+def _texts(column: Column, values: list[Any]) -> list[str]:
+    text = column.format or _aligned([value for value in values if _present(value) is not None])
+    return [MISSING if _present(value) is None else text(value) for value in values]
+
+
+def _aligned(numbers: list[float]) -> Callable[[Any], str]:
+    """One format for a whole column, so that its decimal points line up."""
+    largest = max(map(abs, numbers), default=0)
+    if not 0 < largest < 1000 or all(isinstance(number, int) for number in numbers):
+        return "{:,.0f}".format
+    decimals = min(max(2 - math.floor(math.log10(largest)), 1), 6)
+    return f"{{:z.{decimals}f}}".format
+
+
+def _latex_alignment(column: Column, texts: Sequence[str]) -> str:
+    if column.numeric:
+        return "r"
+    return r"p{0.27\linewidth}" if max(map(len, texts)) > _LONGEST_UNWRAPPED else "l"
 
 
 def _inert(value: Any) -> Any:

@@ -7,11 +7,13 @@ any moment.
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Generator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Generator, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import contextmanager
 
 from loky import ProcessPoolExecutor
 
@@ -53,7 +55,12 @@ def _in_processes(runs: Mapping[int, StudyRun], threads: int) -> Generator[Event
             # runs end together.
             while waiting and len(under_way) < 2 * workers:
                 index, checkpoint = waiting.popleft()
-                under_way[pool.submit(_turn_elsewhere, runs[index].plan.config, checkpoint, share)] = index
+                try:
+                    with _interrupts_held():
+                        future = pool.submit(_turn_elsewhere, runs[index].plan.config, checkpoint, share)
+                    under_way[future] = index
+                except BrokenExecutor as error:  # a process was killed, perhaps for want of memory
+                    yield index, error
             for future in wait(under_way, return_when=FIRST_COMPLETED).done:
                 index = under_way.pop(future)
                 try:
@@ -70,6 +77,19 @@ def _in_processes(runs: Mapping[int, StudyRun], threads: int) -> Generator[Event
 
 def _turn_elsewhere(config: Config, checkpoint: bytes | None, threads: int) -> Turn:
     return take_turn(Evolution(config, checkpoint, threads), _TURN_SECONDS_ELSEWHERE)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process that is started meanwhile inherits this, so an early Ctrl-C prints no traceback from it."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _follow_parent(parent: int) -> None:

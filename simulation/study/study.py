@@ -74,7 +74,7 @@ class Study:
                     if isinstance(event, Exception):
                         if not keep_going:
                             raise event
-                        self.runs[index] = replace(before, error=str(event) or type(event).__name__)
+                        self.runs[index] = replace(before, error=str(event).partition("\n")[0] or repr(event))
                         continue
                     run = self.runs[index] = before.after(event)
                     if (started := time.monotonic()) >= next_save:

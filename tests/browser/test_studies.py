@@ -1,6 +1,7 @@
 import csv
 from xml.etree import ElementTree
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.factories import tiny_config
@@ -36,7 +37,8 @@ def test_a_study_goes_from_the_form_to_a_downloaded_figure(page):
     expect(page.locator("#final-table tbody tr")).to_have_count(6)
     shown = page.locator("#final-table tbody td:nth-child(3)").all_inner_texts()
     rows = csv.DictReader(downloaded(page, "the final results", "CSV").path().read_text().splitlines())
-    assert [float(text) for text in shown] == [float(f"{float(row['stability_index']):.3g}") for row in rows]
+    exact = [float(row["stability_index"]) for row in rows]
+    assert [float(text) for text in shown] == pytest.approx(exact, abs=0.0005)
 
 
 def test_replications_are_added_and_one_is_run_again_alone(page, installation):

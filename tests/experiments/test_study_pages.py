@@ -57,7 +57,7 @@ def test_the_page_shows_the_numbers_of_its_csv_and_names_as_text(study, owner_cl
     first, second = csv.DictReader(io.StringIO(download.text))
     scores = study.runs.filter(condition="<b>two</b>").values_list("score", flat=True)
     assert float(first["mean"]) == pytest.approx(sum(scores) / 3)
-    assert f">{float(first['mean']):.3g}" in page
+    assert f">{float(first['mean']):.1f}<" in page
     assert second["condition"] == "'=1+1"
     assert download["Content-Disposition"] == 'attachment; filename="summary-score.csv"'
     assert "&lt;b&gt;two&lt;/b&gt;" in page
@@ -147,7 +147,7 @@ def test_a_run_offers_its_history_once_it_has_one(owner, owner_client):
     assert download("csv").status_code == 404
     evolve_everything()
     assert [row["generation"] for row in csv.DictReader(io.StringIO(download("csv").text))] == list("01234")
-    assert "Champion, fresh episodes" in download("svg").text
+    assert "Champion, on fresh episodes" in download("svg").text
 
 
 def test_the_offline_report_needs_no_server(study):

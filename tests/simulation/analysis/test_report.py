@@ -123,6 +123,15 @@ def test_names_stay_text_in_figures(name):
     assert [name for name in AWKWARD_NAMES if name not in text] == []
 
 
+def test_a_figure_says_when_runs_are_missing_from_it():
+    assert "5 of 6 runs finished" in svg_texts(Report([replace(TWO[0], state="failed"), *TWO[1:]]), "final")
+
+
+def test_a_column_of_numbers_has_one_number_of_decimals():
+    table = Report(study({"a": [0.04, 0.06], "b": [200, 201]})).table("summary")
+    assert [row[:4] for row in table.cells()] == [["a", "2", "0.1", "0.014"], ["b", "2", "200.5", "0.707"]]
+
+
 def test_names_cannot_become_formulas_in_a_spreadsheet_but_negative_numbers_stay_numbers():
     rows = csv_rows(Report(AWKWARD), "summary")
     assert [row["condition"] for row in rows] == ["'=1+1", *AWKWARD_NAMES[1:-1], "'@sum"]
