@@ -4,7 +4,8 @@ from celery import Celery
 
 from predprey_site.backends import REDIS_URL
 
-app = Celery("predprey", include=["experiments.tasks"])
+# Without Celery's Django fix-up, which would set Django up again and import every view.
+app = Celery("predprey", fixups=[])
 app.conf.update(
     broker_url=REDIS_URL or "memory://localhost/",
     broker_transport_options=(

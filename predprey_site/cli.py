@@ -2,7 +2,9 @@
 
 import os
 import sys
-from importlib import metadata
+
+# These start sooner without Django's set-up, and leave no data folder behind.
+NEED_NO_DATABASE = ("evolve", "prey", "calibrate")
 
 OVERVIEW = """\
 usage: predprey COMMAND [options]
@@ -30,21 +32,29 @@ def main() -> None:
     elif sys.argv[1:] == ["--version"]:
         print(_version())
     else:
-        _run_command()
+        try:
+            _run_command(sys.argv[1])
+        except KeyboardInterrupt:
+            sys.exit(130)
 
 
 def _version() -> str:
+    from importlib import metadata
+
     from simulation.version import ENGINE_VERSION
 
     release = next((found.version for found in metadata.distributions(name="predprey")), "(not installed)")
     return f"predprey {release}, engine version {ENGINE_VERSION}"
 
 
-def _run_command() -> None:
+def _run_command(name: str) -> None:
     import django
     from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import execute_from_command_line
+    from django.core.management import execute_from_command_line, load_command_class
 
+    if name in NEED_NO_DATABASE:
+        load_command_class("experiments", name).run_from_argv(sys.argv)
+        return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "predprey_site.settings")
     try:
         django.setup()
@@ -52,7 +62,4 @@ def _run_command() -> None:
         sys.exit(str(error))
     except OSError as error:
         sys.exit(f"The data folder cannot be used: {error}. Name another with PREDPREY_DATA_DIR.")
-    try:
-        execute_from_command_line(sys.argv)
-    except KeyboardInterrupt:
-        sys.exit(130)
+    execute_from_command_line(sys.argv)

@@ -6,6 +6,7 @@ import secrets
 import socket
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from django.conf import settings
@@ -13,11 +14,9 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.models import Q
 from django.db.models.functions import Now
-from loky import cpu_count
 
 from experiments.jobs import turns
 from experiments.jobs.leases import from_now
-from experiments.jobs.nudges import nudge
 from experiments.jobs.slices import Slice
 from experiments.models import Run, State, Worker
 from simulation.version import ENGINE_VERSION
@@ -37,11 +36,11 @@ class Crew:
     even while every thread is inside a generation that takes minutes.
     """
 
-    def __init__(self, threads: int | None = None) -> None:
-        self.threads = threads or cpu_count()
+    def __init__(self, threads: int, start_thread: Callable[[Callable[[], None]], object]) -> None:
+        self.threads = threads
         # Containers repeat host names and process ids.
         self.name = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(2)}"
-        self.queue = f"predprey.worker-{self.name}"
+        self._start_thread = start_thread
         self._slices: list[Slice] = []
         self._changed = threading.Condition()
         self._stopping = threading.Event()
@@ -64,6 +63,8 @@ class Crew:
                         self._changed.notify_all()
         except DatabaseError as error:
             logger.info("No turn was taken, so a sweep will try again: %s", error)
+        except Exception:  # the pool would drop it in silence
+            logger.exception("A turn ended unexpectedly.")
         finally:
             connection.close()
 
@@ -98,7 +99,7 @@ class Crew:
                 return None
             self._slices.append(current := Slice(*turn, threads))
         if free > threads:
-            nudge(self.queue)
+            self._start_thread(self.take_turns)
         return current
 
     def _abandon(self, current: Slice, error: DatabaseError) -> None:
@@ -155,7 +156,7 @@ class Crew:
             )
 
     def _sweep(self) -> None:
-        """Find runs that no nudge announced: from the command line, or dropped by a worker or the broker."""
+        """Find runs whose nudge was lost or whose lease has lapsed. It needs no broker, so it outlasts one."""
         free = self._free_threads
         if free >= 0 and turns.next_run(urgent_only=not free):
-            nudge(self.queue)
+            self._start_thread(self.take_turns)

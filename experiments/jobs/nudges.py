@@ -9,27 +9,19 @@ from django.db import transaction
 from simulation.version import ENGINE_VERSION
 
 TASK = "predprey.take_turns"
-SHARED_QUEUE = f"predprey.engine-{ENGINE_VERSION}"
+QUEUE = f"predprey.engine-{ENGINE_VERSION}"
 
 logger = logging.getLogger(__name__)
 
-_sender = ThreadPoolExecutor(1, "nudges")  # so that a broker that hangs holds up no page and no heartbeat
-_unsent: set[str] = set()
-
-
-def nudge(queue: str = SHARED_QUEUE) -> None:
-    if queue not in _unsent:
-        _unsent.add(queue)
-        _sender.submit(_send, queue)
+_sender = ThreadPoolExecutor(1, "nudges")  # so that a broker that hangs holds up no page
 
 
 def nudge_on_commit() -> None:
-    transaction.on_commit(nudge)
+    transaction.on_commit(lambda: _sender.submit(_send))
 
 
-def _send(queue: str) -> None:
-    _unsent.discard(queue)
+def _send() -> None:
     try:
-        current_app.send_task(TASK, queue=queue, retry=False)
+        current_app.send_task(TASK, queue=QUEUE, retry=False)
     except Exception as error:  # kombu, redis-py and the socket each have their own kinds
         logger.info("A nudge was not sent, so a sweep will find the run: %r", error)

@@ -3,27 +3,29 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from celery import current_app
+from loky import cpu_count
 
 from experiments.jobs.crew import Crew
-from experiments.jobs.nudges import SHARED_QUEUE
+from experiments.jobs.nudges import QUEUE
 from experiments.tasks import take_turns
 
 
 @contextmanager
 def working(threads: int | None) -> Iterator[Crew]:
-    """Evolve queued runs in the background. On leaving, commit them and give them back."""
-    take_turns.crew = crew = Crew(threads)
-    current_app.amqp.queues.select([SHARED_QUEUE, crew.queue])
+    """Evolve queued runs in the background, by default on all cores. On leaving, commit and give them back."""
+    threads = threads or cpu_count()
     celery_worker = current_app.WorkController(
-        hostname=f"predprey@{crew.name}",
+        queues=[QUEUE],
         pool="threads",  # the kernels release the GIL
-        concurrency=crew.threads + 1,
+        concurrency=threads + 2,  # one for an urgent run, and one to answer nudges at once
         without_gossip=True,
         without_heartbeat=True,
         without_mingle=True,
     )
+    take_turns.crew = crew = Crew(threads, partial(celery_worker.pool.apply_async, callback=lambda _: None))
     threading.Thread(target=celery_worker.start, name="celery", daemon=True).start()
     crew.start()
     try:

@@ -1,11 +1,10 @@
-from experiments.jobs.crew import Crew
-from tests.support.factories import next_slice, queued
+from tests.support.factories import lone_crew, next_slice, queued
 
 
 def test_the_page_names_my_queued_experiments_and_only_counts_those_of_others(
     owner, owner_client, django_user_model
 ):
-    crew = Crew(3)
+    crew = lone_crew(3)
     crew._renew()
     queued(owner, name="<b>Mine</b>", replications=4)
     queued(django_user_model.objects.create_user("other"), name="Private", replications=2)

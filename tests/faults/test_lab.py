@@ -4,11 +4,12 @@ import json
 import os
 import signal
 from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 import redis
 
-from experiments.jobs.nudges import SHARED_QUEUE
+from experiments.jobs.nudges import QUEUE
 from tests.support import lab as labs
 from tests.support.configs import tiny_config
 from tests.support.lab import assert_undisturbed, generations_done, has_ended, query, run_rows
@@ -64,14 +65,14 @@ def assert_ends_undisturbed(lab, experiment_id, study):
 
 def health(lab):
     try:
-        return json.loads(lab.server.get("/health"))
+        return json.load(build_opener(ProxyHandler({})).open(f"{lab.server.url}/health"))
     except HTTPError as refusal:
         assert refusal.code == 503
         return json.load(refusal)
 
 
 def test_a_worker_that_joins_takes_over_from_one_that_was_killed(lab, study, start_worker):
-    victim, experiment_id = start_worker(), lab.submit(study)
+    experiment_id, victim = lab.submit(study), start_worker()
     freeze_in_a_slice(lab, experiment_id, victim)
     victim.kill()
     start_worker()
@@ -79,7 +80,7 @@ def test_a_worker_that_joins_takes_over_from_one_that_was_killed(lab, study, sta
 
 
 def test_a_worker_that_wakes_after_its_lease_changes_nothing(lab, study, start_worker):
-    sleeper, experiment_id = start_worker(), lab.submit(study)
+    experiment_id, sleeper = lab.submit(study), start_worker()
     run_id = freeze_in_a_slice(lab, experiment_id, sleeper)
     position = f"SELECT generation FROM experiments_run WHERE id = {run_id}"
     frozen_at = query(lab, position)
@@ -92,7 +93,7 @@ def test_a_worker_that_wakes_after_its_lease_changes_nothing(lab, study, start_w
 
 
 def test_a_worker_leaves_on_ctrl_c_with_its_runs_given_back(lab, study, start_worker):
-    worker, experiment_id = start_worker(), lab.submit(study)
+    experiment_id, worker = lab.submit(study), start_worker()
     freeze_in_a_slice(lab, experiment_id, worker)
     worker.child.send_signal(signal.SIGINT)
     worker.child.send_signal(signal.SIGCONT)
@@ -105,7 +106,7 @@ def test_a_worker_leaves_on_ctrl_c_with_its_runs_given_back(lab, study, start_wo
 
 
 def test_workers_go_on_while_the_server_is_killed(lab, study, start_worker):
-    worker, experiment_id = start_worker(), lab.submit(study)
+    experiment_id, worker = lab.submit(study), start_worker()
     freeze_in_a_slice(lab, experiment_id, worker)
     lab.server.kill()
     worker.child.send_signal(signal.SIGCONT)
@@ -115,24 +116,28 @@ def test_workers_go_on_while_the_server_is_killed(lab, study, start_worker):
 
 
 def test_work_and_live_views_outlast_a_redis_that_comes_back_empty(lab, study, start_worker):
-    worker, experiment_id = start_worker(), lab.submit(study)
+    experiment_id = lab.submit(study)
     with lab.server.socket(f"/experiments/{experiment_id}/") as socket:
+        worker = start_worker()
         freeze_in_a_slice(lab, experiment_id, worker)
         lab.redis.kill()
         worker.child.send_signal(signal.SIGCONT)
         assert health(lab)["broker"] is False
-        next(now for now in messages(socket, "experiment") if now["state"] == "finished")
-    assert_undisturbed(lab, experiment_id, study)
+        unannounced = lab.submit(tiny_config())
+        assert_ends_undisturbed(lab, unannounced, tiny_config())
 
-    unannounced = lab.submit(tiny_config())
-    lab.redis.start()
-    assert_ends_undisturbed(lab, unannounced, tiny_config())
-    assert health(lab)["status"] == "ok"
+        lab.redis.start()
+        assert health(lab)["status"] == "ok"
+        next(now for now in messages(socket, "experiment") if now["state"] == "finished")
+        with redis.Redis.from_url(lab.redis.url) as broker:
+            wait_for(lambda: broker.pubsub_channels(f"*experiment.{experiment_id}"))
+    assert_undisturbed(lab, experiment_id, study)
 
 
 def test_a_study_outlasts_a_crash_of_postgresql(lab, study, start_worker):
-    worker, experiment_id = start_worker(), lab.submit(study)
+    experiment_id = lab.submit(study)
     with lab.server.socket(f"/experiments/{experiment_id}/") as socket:
+        worker = start_worker()
         freeze_in_a_slice(lab, experiment_id, worker)
         lab.postgres.kill()
         worker.child.send_signal(signal.SIGCONT)
@@ -146,14 +151,14 @@ def test_a_study_outlasts_a_crash_of_postgresql(lab, study, start_worker):
 def test_a_message_that_is_delivered_many_times_evolves_nothing_twice(lab, study, start_worker):
     experiment_id = lab.submit(study)
     with redis.Redis.from_url(lab.redis.url) as broker:
-        message = broker.lindex(SHARED_QUEUE, 0)
+        message = broker.lindex(QUEUE, 0)
         assert generations_done(lab, experiment_id) == 0
         start_worker(), start_worker()
 
         def redelivered_until_the_end():
-            broker.lpush(SHARED_QUEUE, message)
+            broker.lpush(QUEUE, message)
             return has_ended(lab, experiment_id)
 
         wait_for(redelivered_until_the_end)
-        wait_for(lambda: not broker.llen(SHARED_QUEUE))
+        wait_for(lambda: not broker.llen(QUEUE))
     assert_undisturbed(lab, experiment_id, study)

@@ -1,5 +1,6 @@
 """Tiny experiments, really evolved by the worker's own code."""
 
+from experiments.jobs.crew import Crew
 from experiments.jobs.slices import Slice
 from experiments.jobs.turns import take_turn
 from experiments.services.experiments import create_experiment
@@ -26,3 +27,8 @@ def next_slice(worker="tests"):
 def evolve_everything():
     while current := next_slice():
         current.evolve()
+
+
+def lone_crew(threads):
+    """A worker's crew that starts no threads, so a test takes each of its turns itself."""
+    return Crew(threads, start_thread=lambda work: None)

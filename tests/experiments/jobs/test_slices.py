@@ -7,7 +7,6 @@ from django.db.models.functions import Now
 
 from experiments import curves, payloads
 from experiments.jobs import commits
-from experiments.jobs.crew import Crew
 from experiments.jobs.leases import claim
 from experiments.jobs.slices import MAX_ATTEMPTS
 from experiments.models import Run
@@ -17,7 +16,7 @@ from experiments.services.experiments import delete
 from simulation.assessment import Examiner
 from simulation.driver import Evolution
 from tests.support.configs import undisturbed
-from tests.support.factories import evolve_everything, evolved, next_slice, queued
+from tests.support.factories import evolve_everything, evolved, lone_crew, next_slice, queued
 
 pytestmark = pytest.mark.usefixtures("one_generation_per_slice")
 
@@ -210,7 +209,7 @@ def test_a_commit_that_keeps_failing_changes_nothing_and_fails_the_run(owner, mo
         raise OperationalError("disk full on db.example.org")
 
     monkeypatch.setattr(commits.RecordedEpisode.objects, "bulk_create", full)  # after the checkpoint's write
-    Crew(1).take_turns()
+    lone_crew(1).take_turns()
     run.refresh_from_db()
     assert (run.state, run.generation, run.slices.count()) == ("failed", 1, 1)
     assert "could not save" in run.error

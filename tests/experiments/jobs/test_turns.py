@@ -7,14 +7,13 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from experiments import payloads
-from experiments.jobs.crew import Crew
 from experiments.jobs.leases import from_now
 from experiments.jobs.turns import next_run, take_turn, thread_share
 from experiments.models import Experiment, Run, Worker
 from experiments.selectors.workers import waiting_for
 from experiments.services import controls
 from simulation.version import ENGINE_VERSION
-from tests.support.factories import evolve_everything, next_slice, queued
+from tests.support.factories import evolve_everything, lone_crew, next_slice, queued
 
 OTHER_ENGINE = ENGINE_VERSION + 1
 
@@ -73,7 +72,7 @@ def test_a_studys_runs_are_finished_one_after_another(owner, one_generation_per_
 
 @pytest.mark.parametrize(("runs", "threads_each"), [(1, [8]), (3, [3, 3, 2]), (20, [1] * 8)])
 def test_a_workers_threads_are_all_used_and_never_exceeded(owner, runs, threads_each):
-    crew = Crew(8)
+    crew = lone_crew(8)
     present(threads=8)
     queued(owner, replications=runs)
     assert [current.threads for current in iter(crew._begin, None)] == threads_each
@@ -88,7 +87,7 @@ def test_a_worker_leaves_runs_for_the_other_workers_threads(owner):
 
 @pytest.mark.parametrize("urgent", ["new", "watched"])
 def test_one_urgent_run_starts_while_every_thread_is_busy(owner, urgent):
-    crew, study = Crew(1), queued(owner, replications=3)
+    crew, study = lone_crew(1), queued(owner, replications=3)
     assert crew._begin()
     assert crew._begin() is None
     if urgent == "new":
