@@ -46,7 +46,7 @@ def _start_up() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as cache, scratch_installation(NUMBA_CACHE_DIR=cache) as installation:
         for what, goal in (("first `serve`, with compilation,", 15), ("a later `serve`", 2)):
             started = time.perf_counter()
-            server = installation.serve()
+            server = installation.serve(examples=True)
             path = _watch_quickstart(server)
             yield Figure(f"{what} to a moving arena", time.perf_counter() - started, "s", goal, "lower")
             server.post(f"{path}control/", action="cancel")

@@ -19,7 +19,13 @@ SQLITE_OPTIONS = {
     "timeout": 30,
     "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=67108864",
 }
-POSTGRESQL_OPTIONS = {"connect_timeout": 5}
+# Without these, a worker whose network failed would wait for hours on a dead connection.
+POSTGRESQL_OPTIONS = {
+    "connect_timeout": 5,
+    "keepalives_idle": 15,
+    "keepalives_interval": 5,
+    "tcp_user_timeout": 30_000,
+}
 
 
 def database() -> dict[str, Any]:

@@ -15,6 +15,7 @@ from experiments.models import Checkpoint, HistorySlice, RecordedEpisode, Run, S
 from experiments.models.experiments import ACTIVE_STATES
 from experiments.payloads import Payload
 from experiments.selectors.runs import SHOWN_FIRST
+from simulation.arrays import Array
 from simulation.driver import Result
 from simulation.history import History, to_bytes
 
@@ -34,9 +35,8 @@ class Work:
 def commit(lease: Lease, work: Work) -> bool:
     """Store the work and give the run back. False if the lease was lost."""
     history = None if work.history is None else to_bytes(work.history)
-    shown = next((work.episodes[label] for label in SHOWN_FIRST if label in work.episodes), None)
     changes = work.columns | {"attempts": 0, "error": ""}
-    changes |= {"thumbnail": payloads.thumbnail(shown)} if shown else {}
+    changes |= {"thumbnail": thumbnail_of(work.episodes)} if work.episodes else {}
     with transaction.atomic():
         _bound_the_lock()
         run = lease.row.select_for_update().only("experiment", "state", "generation", "generations").first()
@@ -68,16 +68,26 @@ def fail(run: Run, lease: Lease, reason: str) -> None:
     announce_change(run.experiment_id, run.pk)
 
 
+def team_bytes(team: Array) -> bytes:
+    """As `Run.team` holds it."""
+    file = io.BytesIO()
+    np.save(file, team, allow_pickle=False)
+    return file.getvalue()
+
+
+def thumbnail_of(episodes: dict[str, Payload]) -> Payload | None:
+    """As `Run.thumbnail` holds it, from a run's episodes by label."""
+    return next((payloads.thumbnail(episodes[label]) for label in SHOWN_FIRST if label in episodes), None)
+
+
 def _finished(result: Result) -> dict[str, Any]:
-    team = io.BytesIO()
-    np.save(team, result.team, allow_pickle=False)
     return {
         "state": State.FINISHED,
         "score": result.score,
         "capture_rate": result.capture_rate,
         "measures": result.measures,
         "digest": result.digest,
-        "team": team.getvalue(),
+        "team": team_bytes(result.team),
     }
 
 

@@ -20,6 +20,7 @@ from simulation.history import History
 
 PROGRESS_SECONDS = 0.25
 EPISODE_SECONDS = 1.0
+EPISODES_SHARE = 0.05  # of the time at most, so very long episodes are shown less often
 MAX_ATTEMPTS = 5  # turns in a row that may end without a commit
 COUNTERS = ("generation", "episodes", "robot_steps", "seconds")
 
@@ -81,8 +82,10 @@ class Slice:
         """Show viewers an episode when one is due, and say whether to stop."""
         self.has_unsaved_work = self._evolution.generation > self.run.generation
         if self.watched and time.monotonic() >= self._next_episode_at and not self.stopped:
-            self._next_episode_at = time.monotonic() + EPISODE_SECONDS
+            started = time.thread_time()
             self._publish(episode=socket_text("episode", latest_episode(self._evolution)))
+            cost = time.thread_time() - started
+            self._next_episode_at = time.monotonic() + max(EPISODE_SECONDS, cost / EPISODES_SHARE)
         return self.stopped
 
     def _publish(self, **parts: Any) -> None:

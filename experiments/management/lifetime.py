@@ -7,21 +7,26 @@ import threading
 from collections.abc import Callable
 from typing import NoReturn
 
+PATIENCE_SECONDS = 15
+
 
 def in_background(work: Callable[[], object]) -> None:
     threading.Thread(target=work, daemon=True).start()
 
 
-def stop_request() -> threading.Event:
-    """An event that Ctrl-C and SIGTERM set, in place of raising wherever the main thread is."""
-    requested = threading.Event()
+def on_stop_request(begin_to_stop: Callable[[], None]) -> None:
+    """Answer Ctrl-C and SIGTERM in good order. If a database hangs, exit anyway: its leases will lapse."""
+
+    def handle(*_: object) -> None:
+        begin_to_stop()
+        threading.Timer(PATIENCE_SECONDS, exit_now, [1]).start()
+
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: requested.set())
-    return requested
+        signal.signal(number, handle)
 
 
-def exit_now() -> NoReturn:
-    """Everything is committed. An ordinary exit would wait for pool threads, which may be compiling."""
+def exit_now(status: int = 0) -> NoReturn:
+    """An ordinary exit would wait for pool threads, which may be compiling."""
     sys.stdout.flush()
     sys.stderr.flush()
-    os._exit(0)
+    os._exit(status)

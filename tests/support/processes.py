@@ -107,8 +107,9 @@ class Installation:
         for process in self._started:
             process.kill()
 
-    def serve(self, *arguments, port=0):
-        return self._start(Server, "serve", "--no-browser", "--port", port, *arguments).sign_in()
+    def serve(self, *arguments, examples=False):
+        flags = ["--no-browser", "--port", 0, *([] if examples else ["--no-examples"])]
+        return self._start(Server, "serve", *flags, *arguments).sign_in()
 
     def worker(self, threads=1):
         """A worker that is starting. It has a data folder of its own, as on another host."""

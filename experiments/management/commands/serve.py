@@ -18,8 +18,9 @@ from experiments import limits
 from experiments.jobs.worker import working
 from experiments.management.arguments import add_threads_argument, whole_number
 from experiments.management.base import DatabaseCommand
-from experiments.management.lifetime import exit_now, in_background, stop_request
+from experiments.management.lifetime import exit_now, in_background, on_stop_request
 from experiments.services.accounts import ensure_owner, sign_in_link
+from experiments.services.examples import give_examples
 from experiments.serving import listen_on
 from simulation import estimate
 from simulation.analysis import rendering
@@ -34,21 +35,26 @@ class Command(DatabaseCommand):
         )
         parser.add_argument("--port", type=whole_number(0, 65535), default=8000, help="default: 8000")
         parser.add_argument("--no-browser", action="store_true", help="don't open the sign-in link")
+        parser.add_argument("--no-examples", action="store_true", help="start a new installation empty")
         add_threads_argument(parser, fewest=0)
 
-    def handle(self, *, host: str, port: int, no_browser: bool, threads: int | None, **options: Any) -> None:
+    def handle(self, *, host: str, port: int, threads: int | None, **options: Any) -> None:
         listener = _listener(host, port)
         listen_on(host, listener.getsockname()[1])
         server = _server()
-        link = sign_in_link(ensure_owner())
+        owner = ensure_owner()
+        link = sign_in_link(owner)
         connection.close()
-        stop_request()  # uvicorn handles the signals while it runs, and raises them again when it ends
+        # uvicorn handles the signals while it runs, and raises them again when it ends.
+        on_stop_request(partial(setattr, server, "should_exit", True))
         with nullcontext() if threads == 0 else working(threads):
             self.stdout.write(f"predprey is running. Sign in at\n\n    {link}\n")
             self.stdout.write(f"\nIts data folder is {settings.DATA_DIR}. Ctrl-C stops it and loses nothing.")
             self.stdout.flush()
-            if not no_browser:
+            if not options["no_browser"]:
                 in_background(partial(webbrowser.open, link))
+            if not options["no_examples"]:
+                in_background(partial(give_examples, owner))
             in_background(_warm_up)
             server.run([listener])
         exit_now()

@@ -1,5 +1,6 @@
 """`predprey worker`: more cores for a server that runs on Redis."""
 
+import threading
 from argparse import ArgumentParser
 from typing import Any
 
@@ -8,7 +9,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from experiments.jobs.worker import working
 from experiments.management.arguments import add_threads_argument
-from experiments.management.lifetime import exit_now, stop_request
+from experiments.management.lifetime import exit_now, on_stop_request
 from simulation.version import ENGINE_VERSION
 
 
@@ -27,7 +28,8 @@ class Command(BaseCommand):
                 "A separate worker needs REDIS_URL and DATABASE_URL, set as they are for the server. "
                 "On one machine, “predprey serve” has a worker of its own."
             )
-        stop = stop_request()
+        stop = threading.Event()
+        on_stop_request(stop.set)
         with working(threads) as crew:
             self.stdout.write(f"Worker {crew.name}: threads {crew.threads}, engine version {ENGINE_VERSION}.")
             self.stdout.flush()
