@@ -1,19 +1,12 @@
 """Chromium against a real server. Every test also fails if a page logs an error or a warning."""
 
 import os
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-CHROMIUM_FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
+from tests.support.chromium import PATH, chromium
+
 # Generous, because a kernel may be compiling on a busy machine.
 TIMEOUT_MS = 60_000
 
@@ -23,13 +16,10 @@ expect.set_options(timeout=TIMEOUT_MS)
 @pytest.fixture
 def browser():
     """One for each test: Playwright's event loop must not outlive it, or async tests break."""
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if path is None:
+    if PATH is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on PATH.")
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
-        yield chromium
-        chromium.close()
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture

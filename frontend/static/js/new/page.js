@@ -23,14 +23,16 @@ async function check() {
   }
 }
 
-watchFields(form);
-watchRows(form);
-goToProblem();
-// Going back restores what was typed, but only after this script has run.
-addEventListener("pageshow", () => form.dispatchEvent(new Event("input")));
-check();
+function start() {
+  watchFields(form);
+  watchRows(form);
+  goToProblem();
+  check();
+  form.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(check, TYPING_PAUSE_MS);
+  });
+}
 
-form.addEventListener("input", () => {
-  clearTimeout(timer);
-  timer = setTimeout(check, TYPING_PAUSE_MS);
-});
+// Going back restores what was typed, but only after this script has run.
+addEventListener("pageshow", start, { once: true });
