@@ -13,7 +13,7 @@ from tests.support.processes import wait_until_finished
 
 AXE = Axe()
 DESK = {"width": 1280, "height": 900}
-PHONE = {"width": 360, "height": 740}
+PHONE = {"width": 340, "height": 740}
 # The only rules whose verdict depends on the colours or the width.
 LOOKS = {"runOnly": ["color-contrast", "scrollable-region-focusable", "link-in-text-block", "link-name"]}
 FILE_ENDINGS = (".zip", ".html", ".csv", ".svg", ".png", ".pdf", ".tex")

@@ -32,7 +32,9 @@ def fresh(tmp_path):
         yield installation
 
 
-def test_a_newcomer_sees_a_moving_pursuit_after_one_click_and_it_outlives_the_server(fresh, open_page, console):
+def test_a_newcomer_sees_a_moving_pursuit_after_one_click_and_it_outlives_the_server(
+    fresh, open_page, console
+):
     server = fresh.serve()
     page = open_page()
     page.goto(server.sign_in_link)
@@ -56,7 +58,8 @@ def test_a_newcomer_sees_a_moving_pursuit_after_one_click_and_it_outlives_the_se
     console.clear()
 
 
-def test_a_run_is_paused_resumed_cancelled_retried_and_deleted_by_keyboard(page, open_page, installation, server):
+def test_a_run_is_paused_resumed_cancelled_retried_and_deleted_by_keyboard(page, installation):
+    page.emulate_media(reduced_motion="reduce")
     page.goto(f"/experiments/{installation.submit(ENDLESS)}/")
     state = page.locator("#state")
     expect(state).to_have_text("running")
@@ -79,9 +82,14 @@ def test_a_run_is_paused_resumed_cancelled_retried_and_deleted_by_keyboard(page,
     expect(onlooker.get_by_text("no longer available")).to_be_visible()
 
 
-def test_the_page_becomes_the_result_and_the_run_can_be_extended_noted_and_cloned(page, installation, console):
-    config = tiny_config({"world.kind": "hexapod", "method.kind": "pal", "method.sample_size": 2, "method.period": 2})
+def test_the_page_becomes_the_result_and_the_run_can_be_extended_noted_and_cloned(
+    page, installation, console
+):
+    config = tiny_config(
+        {"world.kind": "hexapod", "method.kind": "pal", "method.sample_size": 2, "method.period": 2}
+    )
     experiment = installation.submit(config)
+    page.emulate_media(reduced_motion="reduce")
     page.goto(f"/experiments/{experiment}/")
     digest = page.locator("#result .mono")
     expect(digest).to_be_visible()
