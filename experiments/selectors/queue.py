@@ -45,7 +45,7 @@ def queue_overview(user: Any) -> Overview:
             left=Sum("runs__generations") - Sum("runs__generation"),
         )
         .only("name")
-        .order_by("-evolving", "pk")[:MAX_LISTED]
+        .order_by("pk")[:MAX_LISTED]
     )
     listed = [Queued(row, row.evolving, row.active - row.evolving, row.left, _reason(row)) for row in queued]
     return Overview(
