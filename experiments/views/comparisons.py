@@ -18,6 +18,7 @@ from experiments.selectors.sharing import visible_experiments
 from experiments.views.exhibits import exhibit_addresses, exhibit_response, zip_response
 from simulation.analysis.design import level_text
 from simulation.analysis.report import OVER_TIME, fair_clock
+from simulation.analysis.tables import MISSING
 from simulation.config import dotted
 
 MAX_EXPERIMENTS = 12
@@ -76,11 +77,17 @@ def _clock(experiments: Sequence[Experiment]) -> str:
 
 
 def _differing_settings(experiments: Sequence[Experiment]) -> dict[str, list[str]]:
+    """By dotted key. Settings that only one world or method has are covered by the row of its kind."""
     tables = [dotted(experiment.config) for experiment in experiments]
-    keys = sorted({key for table in tables for key in table} - {"name"})
-    rows = {key: [table.get(key) for table in tables] for key in keys}
-    return {key: list(map(_text, row)) for key, row in rows.items() if any(value != row[0] for value in row)}
+    shared = set.intersection(*map(set, tables)) - {"name"}
+    varied = {key for table in tables for key in table if key.startswith(("sweep.", "conditions."))}
+    rows = {key: [table.get(key) for table in tables] for key in sorted(shared) + sorted(varied - shared)}
+    return {key: [*map(_text, row)] for key, row in rows.items() if any(value != row[0] for value in row)}
 
 
 def _text(value: Any) -> str:
-    return "–" if value is None else level_text(value)
+    if isinstance(value, dict):
+        return ", ".join(f"{key} = {_text(inner)}" for key, inner in value.items()) or "no changes"
+    if isinstance(value, list):
+        return ", ".join(map(_text, value))
+    return MISSING if value is None else level_text(value)

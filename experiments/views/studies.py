@@ -10,14 +10,16 @@ from django.views.decorators.http import require_POST, require_safe
 
 from experiments import reports
 from experiments.access import Access, Need, scoped
-from experiments.models import Experiment
 from experiments.payloads import experiment_snapshot
 from experiments.rate_limits import limit_visitors
 from experiments.selectors.descriptions import described_settings
 from experiments.selectors.outcomes import outcomes
 from experiments.services.experiments import Refused, add_replications
 from experiments.views.exhibits import exhibit_addresses
+from simulation.analysis.design import Design
 from simulation.analysis.report import fair_clock
+
+_PLACE = ("id", "condition", "replication")
 
 
 @scoped()
@@ -25,15 +27,15 @@ from simulation.analysis.report import fair_clock
 @limit_visitors("reports", per_minute=60)
 def experiment_page(request: HttpRequest, access: Access) -> HttpResponse:
     experiment = access.experiment
-    conditions = _runs_by_condition(experiment)
-    if len(conditions) == 1 and len(only := conditions[0]["runs"]) == 1:
-        return redirect(access.url("run", run_id=only[0]["id"]))
+    ids = {(label, number): pk for pk, label, number in experiment.runs.values_list(*_PLACE)}
+    if len(ids) == 1:
+        return redirect(access.url("run", run_id=ids.popitem()[1]))
     report = reports.nearest_report(outcomes(experiment), request.GET, fair_clock(experiment.config))
     snapshot = experiment_snapshot(experiment)
     context = {
         "experiment": experiment,
         "snapshot": snapshot,
-        "study": {"conditions": conditions, "snapshot": snapshot},
+        "study": {"conditions": _grid_rows(report.design, ids), "snapshot": snapshot},
         "settings": described_settings(experiment.config),
         "zip_url": access.url("report_zip"),
         **reports.report_context(report, exhibit_addresses(report, partial(access.url, "exhibit"))),
@@ -53,8 +55,15 @@ def more_replications(request: HttpRequest, access: Access) -> HttpResponse:
     return redirect(access.url("experiment"))
 
 
-def _runs_by_condition(experiment: Experiment) -> list[dict[str, Any]]:
-    runs: dict[str, list[dict[str, int]]] = {}
-    for pk, condition, replication in experiment.runs.values_list("id", "condition", "replication"):
-        runs.setdefault(condition, []).append({"id": pk, "replication": replication})
-    return [{"label": label, "runs": members} for label, members in runs.items()]
+def _grid_rows(design: Design, ids: dict[tuple[str, int], int]) -> list[dict[str, Any]]:
+    """Conditions in the order, and with the names, that the report gives them."""
+    return [
+        {
+            "label": design.name(condition),
+            "runs": [
+                {"id": ids.get((run.condition, run.replication)), "replication": run.replication}
+                for run in condition.runs
+            ],
+        }
+        for condition in design.conditions
+    ]

@@ -94,7 +94,8 @@ def compare_along(design: Design, measure: str, axis: Axis) -> list[Comparison]:
     found = [_compare(*pair, overall, overall=True) for pair in _pairs(_averaged(samples))]
     for stratum, row in zip(strata.values(), samples, strict=True):
         found += [_compare(*pair, describe(stratum[0].levels, others)) for pair in _pairs(row)]
-    return _corrected([replace(comparison, quoted=axis.has_long_names) for comparison in found])
+    quoted = axis.has_long_names
+    return _corrected([replace(comparison, quoted=quoted) for comparison in found])
 
 
 def compare_with_baselines(design: Design, measure: str) -> list[Comparison]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from simulation.analysis.tables import Column
@@ -17,6 +18,10 @@ BASELINES = {"random": "Random team", "scripted": "Scripted team"}
 class Axis:
     key: str
     levels: tuple[Hashable, ...]
+
+    @cached_property
+    def ranks(self) -> dict[Hashable, int]:
+        return {level: rank for rank, level in enumerate(self.levels)}
 
     @property
     def title(self) -> str:
@@ -56,7 +61,7 @@ class Design:
     def __init__(self, runs: Sequence[RunOutcome]) -> None:
         self.runs = runs
         keys = sorted({key for run in runs for key in run.axes})
-        columns = {key: _levels([run.axes[key] for run in runs]) for key in keys}
+        columns = {key: _levels([run.axes.get(key) for run in runs]) for key in keys}
         axes = [Axis(key, tuple(dict.fromkeys(column))) for key, column in columns.items()]
         self.axes = sorted((axis for axis in axes if len(axis.levels) > 1), key=_axis_order)
         found: dict[tuple[int, ...], Condition] = {}
@@ -95,7 +100,7 @@ def grouped(rows: Iterable[Levels], axes: Sequence[Axis]) -> dict[tuple[int, ...
 
 
 def _rank(levels: Levels, axes: Sequence[Axis]) -> tuple[int, ...]:
-    return tuple(axis.levels.index(levels[axis.key]) for axis in axes)
+    return tuple(axis.ranks[levels[axis.key]] for axis in axes)
 
 
 def _axis_order(axis: Axis) -> tuple[int, bool, bool]:
@@ -108,6 +113,8 @@ def _levels(values: list[Any]) -> list[Hashable]:
     """A swept table, such as a robot's gaits, is too long to be a label, so it goes by its number."""
     tables: dict[str, str] = {}
     return [
-        tables.setdefault(repr(value), f"#{len(tables) + 1}") if isinstance(value, list | tuple) else value
+        tables.setdefault(repr(value), f"#{len(tables) + 1}")
+        if isinstance(value, list | tuple | dict)
+        else value
         for value in values
     ]

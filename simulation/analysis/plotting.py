@@ -65,18 +65,19 @@ class Legend(NamedTuple):
     width: float
 
     @property
-    def columns(self) -> int:
-        widest = 0.55 + CHARACTER_INCHES * max(map(len, self._texts()), default=0)
-        return max(1, min(len(self.labels), int(self.width / widest)))
+    def rows(self) -> int:
+        widest = 0.5 + CHARACTER_INCHES * max(map(len, self._texts()), default=0)
+        return math.ceil(len(self.labels) / max(1, int(self.width / widest)))
 
     @property
     def height(self) -> float:
-        return math.ceil(len(self.labels) / self.columns) * 0.18 + 0.08
+        return self.rows * 0.18 + 0.08
 
     def draw(self, figure: Figure) -> None:
         if self.handles:
-            options = {"ncols": self.columns, "columnspacing": 1.2, "borderaxespad": 0.1, "handlelength": 2.4}
-            figure.legend(self.handles, self._texts(), loc="upper center", **options)
+            columns = math.ceil(len(self.labels) / self.rows)
+            spacing = {"columnspacing": 1.2, "borderaxespad": 0.1, "handlelength": 2.4}
+            figure.legend(self.handles, self._texts(), loc="upper center", ncols=columns, **spacing)
 
     def _texts(self) -> list[str]:
         return [fitted(label, self.width - 0.6, lines=1) for label in self.labels]

@@ -27,6 +27,7 @@ from simulation.measures import Measure
 
 MOST_POSITIONS = 48
 MOST_COMPARISONS = 100
+_LABEL_INCHES = 4.4
 _BASELINE_DASHES = dict(zip(BASELINES, ((0, (1, 1)), "solid"), strict=True))
 _VERDICT_LOOKS = {
     "Clear after Holm's correction": {"color": COLOURS[0], "marker": "o"},
@@ -79,8 +80,7 @@ def draw_comparisons(table: Table, measure: Measure) -> Figure:
     pairs = [f"{row['first']} − {row['second']}" for row in rows]
     one_pair = len(set(pairs)) == 1 and len(rows) > 1
     labels = [
-        fitted(": ".join(filter(None, [row["context"], "" if one_pair else pair])), 4.2, lines=2)
-        for row, pair in zip(rows, pairs, strict=True)
+        fitted(row["context"], _LABEL_INCHES, lines=2) if one_pair else _pair_label(row) for row in rows
     ]
     row_height = 0.06 + LINE_INCHES * max(label.count("\n") + 1 for label in labels)
     figure = new_figure(height=0.95 + row_height * len(rows))
@@ -104,6 +104,13 @@ def draw_comparisons(table: Table, measure: Measure) -> Figure:
     figure.legend(loc="outside upper right", ncols=2)
     note_omitted(figure, len(rows), len(known), "comparisons")
     return figure
+
+
+def _pair_label(row: Levels) -> str:
+    """On one line if it fits, and otherwise broken before the minus sign."""
+    parts = [f"{row['context']}: {row['first']}".removeprefix(": "), f"− {row['second']}"]
+    separator = " " if sum(map(len, parts)) * CHARACTER_INCHES < _LABEL_INCHES else "\n"
+    return separator.join(fitted(part, _LABEL_INCHES, lines=1) for part in parts)
 
 
 def _draw_conditions(

@@ -85,3 +85,15 @@ form.addEventListener("change", async () => {
   await refreshReport().catch(() => location.reload());
   form.parentElement.removeAttribute("aria-busy");
 });
+
+// A large study's zip takes many seconds to draw, during which a plain link would seem to do nothing.
+document.getElementById("zip").addEventListener("click", async (event) => {
+  event.preventDefault();
+  const [link, status] = [event.currentTarget, document.getElementById("zip-status")];
+  if (link.ariaBusy) return;
+  [link.ariaBusy, status.textContent] = ["true", "Drawing every figure…"];
+  const response = await fetch(link.href).catch(() => null);
+  const name = response?.headers.get("Content-Disposition")?.match(/filename="(.+)"/)[1];
+  if (name) element("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();
+  [link.ariaBusy, status.textContent] = [null, name ? "" : "It could not be made. Try again in a minute."];
+});
