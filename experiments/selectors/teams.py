@@ -7,7 +7,7 @@ from typing import Any
 
 from cachetools import LRUCache, cached
 
-from experiments.models import RecordedEpisode, Run
+from experiments.models import RecordedEpisode, Run, State
 from experiments.selectors.runs import champion, final_team, run_config
 from experiments.services.experiments import Refused
 from simulation.arrays import Array
@@ -70,7 +70,10 @@ def find_subject(run: Run, query: Mapping[str, Any]) -> Subject:
     genomes = None if "generation" in query else final_team(source)
     title = "Final team"
     if genomes is None:
-        generation = query.setdefault("generation", source.generation - 1)
+        generation = query.get("generation", source.generation - 1)
+        if source.state == State.RUNNING:  # its live curve is a little ahead of what it has stored
+            generation = min(generation, source.generation - 1)
+        query["generation"] = generation
         genomes, title = _champion(source, generation), f"Champion of generation {generation:,}"
     config = run_config(source)
     if source != run:

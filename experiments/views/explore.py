@@ -109,15 +109,14 @@ def heat_maps(request: HttpRequest, access: Access, run: Run, query: Query, endi
         themed = bool(columns) and ending == "svg"
         return rendering.render(lambda: plot_heat_maps(measured, columns=columns or 3), ending, themed=themed)
 
-    body = _work(ANALYSES, access, (key, ending, columns), draw, FILE_SECONDS)
+    body = _work(ANALYSES, access, (key, ending, columns), draw, for_file=True)
     return attachment(body, f"heat-maps.{ending}")
 
 
 @answer
 def ablation(request: HttpRequest, access: Access, run: Run, query: Query, csv: bool = False) -> HttpResponse:
     subject = _whole_team(run, query)
-    patience = FILE_SECONDS if csv else POLL_SECONDS
-    table = _work(ANALYSES, access, (subject.key, "ablation"), lambda: subject.team().ablate(), patience)
+    table = _work(ANALYSES, access, (subject.key, "ablation"), lambda: subject.team().ablate(), for_file=csv)
     if csv:
         return attachment(table.to_csv().encode(), "ablation.csv")
     context = {"run": run, "query": urlencode(subject.query), **findings.ablation_context(table)}
@@ -132,8 +131,8 @@ def probes(request: HttpRequest, access: Access, run: Run, query: Query, csv: bo
     if "setting" in query:
         asked = {"setting": query["setting"], "value": query.get("value", "")}
         settings = {teams.probed_setting(subject.config, asked["setting"]).name: read_values(asked["value"])}
-    key, patience = (subject.key, "probes", repr(settings)), FILE_SECONDS if csv else POLL_SECONDS
-    table = _work(ANALYSES, access, key, lambda: subject.team().probe(settings), patience)
+    key = (subject.key, "probes", repr(settings))
+    table = _work(ANALYSES, access, key, lambda: subject.team().probe(settings), for_file=csv)
     if csv:
         return attachment(table.to_csv().encode(), "probes.csv")
     found = findings.probe_context(table, teams.probed_settings(subject.config))
@@ -143,11 +142,12 @@ def probes(request: HttpRequest, access: Access, run: Run, query: Query, csv: bo
 
 
 def _work(
-    bench: Workbench, access: Access, key: Hashable, work: Callable[[], T], patience: float = POLL_SECONDS
+    bench: Workbench, access: Access, key: Hashable, work: Callable[[], T], *, for_file: bool = False
 ) -> T:
     def admit() -> None:
         access.spend(*VISITOR_ALLOWANCES[bench])
 
+    patience = FILE_SECONDS if for_file else POLL_SECONDS
     return bench.result(key, work, experiment=access.experiment.pk, patience=patience, admit=admit)
 
 

@@ -20,9 +20,8 @@ export function khepera({ at, sensor_angles: angles, learning }, replay, robot) 
   if (learning && !isPrey(replay, robot)) facts.append(element("dt", {}, "Learned"), learned);
 
   function show(frame) {
-    // A frame records the readings and wheels that led to it, so the present ones are in the next.
-    const readings = senses.flatMap((sense) => at(sense, frame + 1));
-    const [speeds, weights, first] = [at("wheels", frame + 1), at("weights", frame), at("weights", 0)];
+    const readings = senses.flatMap((sense) => at(sense, frame));
+    const [speeds, weights, first] = [at("wheels", frame), at("weights", frame), at("weights", 0)];
     plan.show(readings, speeds);
     table.show(readings, weights);
     setText(wheels, WHEELS.map((side, wheel) => `${side} ${signed(100 * speeds[wheel], 0)}%`).join(", "));

@@ -1,0 +1,182 @@
+import csv
+import threading
+
+import numpy as np
+import pytest
+from django.test import Client
+
+from experiments.explore.workbench import Workbench
+from experiments.models import State
+from experiments.selectors.runs import champion, final_team, run_config
+from experiments.services.sharing import create_link
+from experiments.views import explore
+from simulation.evolved import Team
+from simulation.version import ENGINE_VERSION
+from tests.support.factories import evolved, next_slice, queued
+
+SMALL = {"world.arena_mm": 350, "world.cycles": 120}
+HEXAPOD = {"world.kind": "hexapod", "world.capture_distance": 120}
+
+
+@pytest.fixture(autouse=True)
+def empty_benches(monkeypatch):
+    monkeypatch.setattr(explore, "POLL_SECONDS", 60)
+    for bench in (explore.REPLAYS, explore.ANALYSES):
+        monkeypatch.setattr(bench, "result", Workbench(2).result)
+
+
+@pytest.fixture
+def run(owner):
+    return evolved(owner, SMALL).runs.get()
+
+
+@pytest.fixture
+def get(owner_client):
+    def get(run, part="", **query):
+        return owner_client.get(f"/experiments/{run.experiment_id}/runs/{run.pk}/explore/{part}", query)
+
+    return get
+
+
+def starts(replay):
+    return [(x[0], y[0]) for x, y in zip(replay["x"], replay["y"], strict=True)]
+
+
+@pytest.mark.parametrize("changes", [SMALL, HEXAPOD])
+def test_any_generations_champion_replays_its_best_episode(owner, get, changes):
+    run = evolved(owner, changes).runs.get()
+    team = Team(run_config(run), champion(run, 1))
+    replay = get(run, "replay/", generation=1, episode="best").json()
+    assert replay.items() >= team.record("best").to_json().items()
+    assert replay["title"] == "Champion of generation 1"
+    assert replay["holds"]
+    assert sum(hold["stop"] - hold["start"] for hold in replay["holds"]) == sum(replay["channels"]["caught"][-1])
+    assert {len(roles) for roles in replay["roles"]} == {replay["frames"]}
+
+
+def test_a_stored_episodes_query_simulates_the_same_episode(run, get):
+    stored = get(run, "replay/", episode="best").json()
+    assert get(run, "replay/", **stored["query"]).json()["x"] == stored["x"]
+
+
+def test_another_runs_team_plays_from_this_runs_start(owner, get):
+    first, second = evolved(owner, SMALL, replications=2).runs.all()
+    own, rival = (get(first, "replay/", episode=3, **query).json() for query in ({}, {"rival": second.pk}))
+    assert starts(rival) == starts(own) != starts(get(second, "replay/", episode=3).json())
+    assert rival["x"] != own["x"]
+    assert rival["title"] == "Final team of replication 2"
+
+
+def test_a_run_of_another_experiment_is_no_rival(owner, run, get):
+    other = evolved(owner, HEXAPOD).runs.get()
+    assert get(run, "replay/", rival=other.pk).content == b"This experiment has no such run."
+
+
+def test_variations_replay_the_team_as_it_was_changed(run, get):
+    team = Team(run_config(run), final_team(run))
+    variations = [
+        ({"predator": 2}, team.without(2)),
+        ({"predator": 2, "clone_of": 3}, team.with_clone(2, of=3)),
+        ({"setting": "prey_speed", "value": "2"}, team.under(prey_speed=2)),
+    ]
+    for query, changed in variations:
+        assert get(run, "replay/", episode=4, **query).json()["x"] == changed.record(4).to_json()["x"]
+
+
+@pytest.mark.parametrize("learning", [False, True])
+def test_a_robots_weights_come_frame_by_frame_only_where_it_learns(owner, get, learning):
+    run = evolved(owner, SMALL | {"world.learning": learning}).runs.get()
+    channels = get(run, "robot/", episode=0, robot=1).json()["channels"]
+    assert len(channels["infrared"]) == 121
+    assert len(channels["weights"]) == (121 if learning else 1)
+    assert np.allclose(channels["weights"][0], final_team(run)[1, :33], atol=0.006)
+
+
+def test_the_page_measures_what_the_result_stored(run, get):
+    page = get(run, "measures/").text
+    assert f"<dd>{run.measures['specialisation']:.2f}" in page
+    assert "geometric rules" in page
+
+
+def test_downloads_hold_what_the_page_shows(run, get):
+    query = {"setting": "noise_mm", "value": "0, 10"}
+    rows = list(csv.DictReader(get(run, "probes.csv", **query).text.splitlines()))
+    assert [row["value"] for row in rows] == ["", "0.0", "10.0"]
+    assert float(rows[0]["score"]) == run.score
+    assert "Sensor noise: 10 mm" in get(run, "probes/", **query).text
+    assert get(run, "ablation.csv").text.count("removed") == 3
+    assert get(run, "heat-maps.pdf").content.startswith(b"%PDF")
+
+
+def test_a_bad_query_is_refused_with_the_reason(run, get):
+    refusals = [
+        ("replay/", {"generation": 3}, "generations 0 to 2"),
+        ("replay/", {"generation": "9" * 40}, "generations 0 to 2"),
+        ("replay/", {"generation": "last"}, "Generation: Enter a whole number"),
+        ("replay/", {"episode": "median"}, "typical, best, worst or a number"),
+        ("replay/", {"predator": 4}, "predators 1 to 3"),
+        ("replay/", {"clone_of": 1}, "which predator"),
+        ("replay/", {"setting": "cycles", "value": 10_000}, "can be probed are prey_speed"),
+        ("robot/", {"robot": 4}, "robots 0 to 3"),
+        ("probes/", {"setting": "prey_speed", "value": "<b>fast</b>"}, "world.prey_speed must be a number"),
+        ("probes/", {"setting": "prey_speed", "value": "nan"}, "world.prey_speed must be a number"),
+        ("probes/", {"setting": "prey_speed", "value": "1," * 13}, "1 to 12 values"),
+        ("probes/", {"setting": "arena_mm", "value": "100"}, "to fit 3 predators"),
+    ]
+    for part, query, words in refusals:
+        response = get(run, part, **query)
+        assert (response.status_code, response["Content-Type"]) == (400, "text/plain; charset=utf-8"), query
+        assert words in response.text
+
+
+def test_a_run_under_way_shows_its_latest_stored_generation(owner, get, one_generation_per_slice):
+    run = queued(owner, SMALL).runs.get()
+    assert "No team yet" in get(run).text
+    assert "no team yet" in get(run, "replay/").text
+    next_slice().evolve()
+    run.refresh_from_db()
+    assert (run.state, run.generation) == (State.RUNNING, 1)
+    for query in ({}, {"generation": 2}):
+        assert get(run, "replay/", **query).json()["query"]["generation"] == 0
+
+
+def test_a_prey_alone_has_a_replay_and_nothing_to_measure(owner, get):
+    run = evolved(owner, SMALL | {"world.predators": 0}).runs.get()
+    assert "Probe" not in get(run).text
+    assert get(run, "replay/", episode=1).json()["roles"] == []
+    assert get(run, "measures/").status_code == 400
+
+
+def test_a_run_of_another_engine_is_shown_from_its_stored_episodes(run, get, owner_client):
+    before = get(run, "replay/", episode="best").json()
+    run.engine_version = ENGINE_VERSION + 1
+    run.config["world"]["a_setting_of_that_engine"] = 1
+    run.save()
+    assert "stored episodes" in get(run).text
+    assert get(run, "replay/", episode="best").json() == before
+    assert "Time in each role" in get(run, "measures/").text
+    assert get(run, "heat-maps.svg", columns=2)["Content-Type"] == "image/svg+xml"
+    for part in ("replay/?generation=0", "robot/", "ablation/", "probes/"):
+        assert "another version of the engine" in get(run, part).text
+    assert "cannot be simulated" in owner_client.get(f"/experiments/{run.experiment_id}/runs/{run.pk}/play/").text
+
+
+def test_pages_and_replays_answer_while_an_analysis_is_stuck(run, get, monkeypatch):
+    released = threading.Event()
+    ablate = Team.ablate
+    monkeypatch.setattr(Team, "ablate", lambda team: released.wait() and ablate(team))
+    with monkeypatch.context() as impatient:
+        impatient.setattr(explore, "POLL_SECONDS", 0)
+        assert get(run, "ablation/").status_code == 202
+    assert get(run).status_code == get(run, "replay/", generation=0).status_code == 200
+    released.set()
+    assert "Removed" in get(run, "ablation/").text
+
+
+def test_a_visitor_pays_for_new_work_and_not_for_what_is_cached(run, monkeypatch):
+    monkeypatch.setitem(explore.VISITOR_ALLOWANCES, explore.REPLAYS, ("replays", 2))
+    address = f"/shared/{create_link(run.experiment).token}/runs/{run.pk}/explore/"
+    statuses = [Client().get(f"{address}replay/", {"episode": number}).status_code for number in (1, 2, 1, 3)]
+    assert statuses == [200, 200, 200, 429]
+    for part in ("", "measures/", "ablation/"):
+        assert "/experiments/" not in Client().get(address + part).text
