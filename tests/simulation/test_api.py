@@ -16,7 +16,9 @@ ROOT = Path(__file__).parents[2]
 
 def run_script(script, folder):
     script = f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{script}"
-    done = subprocess.run([sys.executable, "-W", "error", "-c", script], cwd=folder, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-W", "error", "-c", script], cwd=folder, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
     return done.stdout
 

@@ -20,7 +20,9 @@ def test_notable_episodes_earn_the_scores_that_they_were_chosen_for(passenger_te
     scores = passenger_team.scores.scores
     assert passenger_team.record("best").score == scores.max() > 0
     assert passenger_team.record("worst").score == scores.min()
-    assert abs(passenger_team.record().score - scores.mean()) == pytest.approx(abs(scores - scores.mean()).min())
+    assert abs(passenger_team.record().score - scores.mean()) == pytest.approx(
+        abs(scores - scores.mean()).min()
+    )
 
 
 @pytest.mark.parametrize("changes", [{}, HEXAPOD])
@@ -51,7 +53,9 @@ def test_a_learning_teams_interval_counts_lifetimes_and_not_episodes():
     team = Team(config, np.tile(chasers().genomes, 2))
     lives = team.scores.scores.reshape(5, 20).mean(axis=1, dtype=float)
     [row] = team.probe({}).records()
-    assert (row["score_low"], row["score_high"]) == pytest.approx(stats.ttest_1samp(lives, 0).confidence_interval())
+    assert (row["score_low"], row["score_high"]) == pytest.approx(
+        stats.ttest_1samp(lives, 0).confidence_interval()
+    )
 
 
 def test_suggested_probes_leave_out_the_present_value_and_worlds_that_cannot_be():
@@ -78,5 +82,7 @@ def test_an_impossible_question_is_refused_with_the_reason(passenger_team, ask, 
 def test_a_plot_shows_each_robots_path_between_the_frames_asked_for(passenger_team):
     episode = passenger_team.record("best")
     [axes] = plot_episode(episode, start=10, stop=50).axes
-    paths = [line.get_xydata() for line in axes.lines if line.get_linestyle() == "-" and len(line.get_xdata()) > 2]
+    paths = [
+        line.get_xydata() for line in axes.lines if line.get_linestyle() == "-" and len(line.get_xdata()) > 2
+    ]
     assert np.array_equal(paths, episode.poses[10:50, :, :2].swapaxes(0, 1))

@@ -37,7 +37,10 @@ def test_observations_stay_in_their_spaces_and_another_seed_gives_others(setting
 
 @pytest.mark.parametrize(
     ("make", "channel"),
-    [(chasers, "wheels"), (lambda: random_team({"world.kind": "hexapod", "world.capture_distance": 90}), "gait")],
+    [
+        (chasers, "wheels"),
+        (lambda: random_team({"world.kind": "hexapod", "world.capture_distance": 90}), "gait"),
+    ],
 )
 def test_a_teams_own_actions_replay_its_episode_and_earn_its_score(make, channel):
     team = make()

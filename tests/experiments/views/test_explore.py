@@ -50,7 +50,9 @@ def test_any_generations_champion_replays_its_best_episode(owner, get, changes):
     assert replay.items() >= team.record("best").to_json().items()
     assert replay["title"] == "Champion of generation 1"
     assert replay["holds"]
-    assert sum(hold["stop"] - hold["start"] for hold in replay["holds"]) == sum(replay["channels"]["caught"][-1])
+    assert sum(hold["stop"] - hold["start"] for hold in replay["holds"]) == sum(
+        replay["channels"]["caught"][-1]
+    )
     assert {len(roles) for roles in replay["roles"]} == {replay["frames"]}
 
 
@@ -158,7 +160,10 @@ def test_a_run_of_another_engine_is_shown_from_its_stored_episodes(run, get, own
     assert get(run, "heat-maps.svg", columns=2)["Content-Type"] == "image/svg+xml"
     for part in ("replay/?generation=0", "robot/", "ablation/", "probes/"):
         assert "another version of the engine" in get(run, part).text
-    assert "cannot be simulated" in owner_client.get(f"/experiments/{run.experiment_id}/runs/{run.pk}/play/").text
+    assert (
+        "cannot be simulated"
+        in owner_client.get(f"/experiments/{run.experiment_id}/runs/{run.pk}/play/").text
+    )
 
 
 def test_pages_and_replays_answer_while_an_analysis_is_stuck(run, get, monkeypatch):
