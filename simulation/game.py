@@ -19,28 +19,22 @@ class Freedom(NamedTuple):
 
 
 class Game:
-    """Fresh episode `start`, with a newborn team. It ends early if the prey is held or captured."""
+    """The first episode of the team's lifetime number `start`, cut short if the prey is held or captured."""
 
     def __init__(self, team: Team, start: int) -> None:
         self._team = team
-        self._pursuit = team.pursuit(start)
+        self._pursuit = team.pursuit(start * team.examiner.lifetime)
         self._steps = 0
         self.frame: Episode = self._pursuit.frame()
 
-    def step(self, course: complex | None) -> None:
-        """Head along `course`, x + iy in the arena's axes, whose length up to 1 is the throttle.
-
-        Without one, the prey's own controller steers.
-        """
+    def step(self, course: complex) -> None:
+        """Head along `course`, x + iy in the arena's axes, whose length up to 1 is the throttle."""
         prey = self.frame.predators
-        actions = {}
-        if course is not None:
-            heading = complex(*self.frame.poses[0, prey, 2:])
-            off_course, throttle = cmath.phase(course / heading), min(abs(course), 1)
-            forward = throttle * max(math.cos(off_course), 0)
-            left = throttle * max(-1, min(off_course / FULL_TURN_AT, 1))
-            actions[prey] = self._team.examiner.world.steer(forward, left)
-        self._pursuit.step(actions)
+        heading = complex(*self.frame.poses[0, prey, 2:])
+        off_course, throttle = cmath.phase(course / heading), min(abs(course), 1)
+        forward = throttle * max(math.cos(off_course), 0)
+        left = throttle * max(-1, min(off_course / FULL_TURN_AT, 1))
+        self._pursuit.step({prey: self._team.examiner.world.steer(forward, left)})
         self._steps += 1
         self.frame = self._pursuit.frame()
 
@@ -56,7 +50,9 @@ class Game:
 
 def own_freedom(team: Team, start: int) -> Freedom:
     """How the world's own prey does in the same game."""
-    game = Game(team, start)
-    while not game.freedom:
-        game.step(None)
-    return game.freedom
+    episode = team.record(start * team.examiner.lifetime)
+    caught = episode.channels["caught"][:, episode.predators]
+    if caught.any():
+        return Freedom(int(caught.argmax()), "caught")
+    escaped = "out" in episode.channels and episode.channels["out"][-1, episode.predators]
+    return Freedom(episode.frames - 1, "escaped" if escaped else "time")

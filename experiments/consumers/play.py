@@ -7,6 +7,7 @@
 import asyncio
 import json
 import time
+from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Literal
 
 from channels.db import database_sync_to_async
@@ -18,7 +19,6 @@ from experiments.models import Run
 from experiments.selectors.teams import find_subject
 from experiments.services.allowances import RateLimited
 from experiments.services.experiments import Refused
-from simulation.assessment import MAX_EPISODE
 from simulation.game import Game, own_freedom
 
 MOST_GAMES = 24  # under way at once on one server
@@ -28,7 +28,7 @@ VISITOR_GAMES_PER_MINUTE = 30
 
 class Start(BaseModel):
     type: Literal["start"]
-    start: int = Field(ge=0, le=MAX_EPISODE)
+    start: int = Field(ge=0, lt=1_000_000)
     generation: int | None = Field(None, ge=0)
     speed: float = Field(ge=0.5, le=100)  # as a multiple of real time
 
@@ -88,6 +88,7 @@ class PlayConsumer(BoundedConsumer):
             raise Refused("This run was deleted.")
         subject = find_subject(run, start.model_dump(include={"generation"}, exclude_none=True))
         team = subject.team()
+        Game(team, start.start).step(0j)  # any compiling happens here, and never on the event loop
         game = Game(team, start.start)
         return game, {
             "title": subject.title,
@@ -95,13 +96,12 @@ class PlayConsumer(BoundedConsumer):
             "step_seconds": max(
                 game.frame.scene["seconds_per_frame"] / start.speed, 1 / MOST_STEPS_PER_SECOND
             ),
-            # Playing this also compiles the kernel, so that no step on the event loop ever has to.
             "own_prey": own_freedom(team, start.start)._asdict(),
         }
 
     def _steer(self, course: complex) -> None:
         self._course = course
-        if self._game is None or self._game.freedom or self._clock or not course:
+        if self._game is None or self._clock or not course:
             return
         if len(self._under_way) >= MOST_GAMES:
             raise Refused(f"{MOST_GAMES} games are under way on this server. Try again shortly.")
@@ -125,7 +125,8 @@ class PlayConsumer(BoundedConsumer):
         await self._tell("over", game.freedom._asdict())
 
     async def _tell(self, kind: str, data: Any) -> None:
-        await self.send(text_data=json.dumps({"type": kind, "data": data}))
+        with suppress(OSError, RuntimeError):  # the player has left, and `disconnect` will stop the clock
+            await self.send(text_data=json.dumps({"type": kind, "data": data}))
 
 
 sockets = [path("runs/<int:run_id>/play/", PlayConsumer.as_asgi())]

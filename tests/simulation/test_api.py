@@ -91,3 +91,13 @@ def test_a_studys_history_labels_each_row_with_its_condition():
     rows = simulation.evolve(config, threads=1, progress=False).history()
     labels = [(row["run"], row["world.predators"], row["generation"]) for row in rows]
     assert labels == [(0, 2, 0), (0, 2, 1), (1, 3, 0), (1, 3, 1)]
+
+
+def test_a_study_compares_its_conditions_by_a_measure_of_behaviour():
+    config = tiny_config({"world.kind": "hexapod"}, replications=3, sweep={"world.predators": [2, 3]})
+    results = simulation.evolve(config, threads=1, progress=False)
+    two, three = np.reshape(
+        [run["role_idle"] for run in sorted(results.runs(), key=lambda run: run["world.predators"])], (2, 3)
+    )
+    [row] = results.report(measure="role_idle").table("comparisons").records()
+    assert abs(row["difference"]) == pytest.approx(abs(two.mean() - three.mean()))

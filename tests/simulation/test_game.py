@@ -41,6 +41,11 @@ def test_a_hexapod_game_ends_at_the_edge_or_with_the_clock():
     assert played(Game(random_team(BLIND_HEXAPODS), start=0), 0j) == Freedom(200, "time")
 
 
+def test_the_usual_hexapod_prey_escapes_or_runs_out_the_clock():
+    assert own_freedom(random_team(BLIND_HEXAPODS), 0).ending == "escaped"
+    assert own_freedom(random_team(BLIND_HEXAPODS | {"world.steps": 5}), 0) == Freedom(5, "time")
+
+
 def test_the_usual_prey_is_free_for_as_long_as_in_the_recorded_episode():
     team = chasers()
     best = team.episode_number("best")

@@ -1,6 +1,8 @@
 /** Asking the server for something that it may first have to simulate. */
 
 const STILL_WORKING = 202;
+// A key held on a slider changes the question many times a second, and only the last is worth simulating.
+const SETTLING_MS = 250;
 
 /** A failure with a message that is fit to show. */
 export class Refusal extends Error {}
@@ -54,12 +56,14 @@ export class Loader {
 
   /** @param {(ask: (url: string, query: object) => Promise<Response>) => Promise<void>} task */
   async run(task) {
+    const impatient = this.#root.ariaBusy === "true";
     this.cancel();
     const { signal } = (this.#controller = new AbortController());
     const problem = this.#root.querySelector(".problem");
     this.#root.ariaBusy = "true";
     this.#retry = () => this.run(task);
     try {
+      if (impatient) await new Promise((resolve) => setTimeout(resolve, SETTLING_MS));
       await task((url, query) => ask(url, query, signal));
     } catch (error) {
       if (signal.aborted) return;
