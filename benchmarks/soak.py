@@ -13,8 +13,7 @@ from collections.abc import Iterator
 
 from benchmarks.figures import Figure, print_table
 from tests.support.configs import tiny_config
-from tests.support.lab import QUICK_LEASES, assert_undisturbed, generations_done, has_ended, lab
-from tests.support.processes import Installation
+from tests.support.lab import QUICK_LEASES, Lab, assert_undisturbed, generations_done, has_ended
 from tests.support.waiting import wait_for
 
 STUDY = tiny_config(
@@ -28,7 +27,7 @@ FROZEN_SECONDS = 1.5 * float(QUICK_LEASES["PREDPREY_LEASE_SECONDS"])
 
 
 class Saboteur:
-    def __init__(self, installation: Installation, dice: random.Random) -> None:
+    def __init__(self, installation: Lab, dice: random.Random) -> None:
         self.lab, self.dice = installation, dice
         self.workers = [installation.worker(), installation.worker()]
 
@@ -55,7 +54,7 @@ class Saboteur:
 
 def soak(kills: int = 100, seed: int = 1) -> Iterator[Figure]:
     dice, victims = random.Random(seed), Counter[str]()
-    with tempfile.TemporaryDirectory() as folder, lab(folder, **QUICK_LEASES) as installation:
+    with tempfile.TemporaryDirectory() as folder, Lab(folder, **QUICK_LEASES) as installation:
         saboteur, studies = Saboteur(installation, dice), [installation.submit(STUDY)]
         while victims.total() < kills:
             _wait_for_progress(installation, studies[-1])
@@ -76,7 +75,7 @@ def soak(kills: int = 100, seed: int = 1) -> Iterator[Figure]:
     yield Figure("studies, all with undisturbed digests and histories", len(studies), "")
 
 
-def _wait_for_progress(installation: Installation, experiment_id: int) -> None:
+def _wait_for_progress(installation: Lab, experiment_id: int) -> None:
     before = generations_done(installation, experiment_id)
     wait_for(
         lambda: (

@@ -11,7 +11,7 @@ from benchmarks.app import seconds_to_finish, submit_paused, wait_until_idle
 from benchmarks.figures import Figure, print_table
 from simulation.config_files import load_config
 from simulation.estimate import warm_up
-from tests.support.lab import lab, query
+from tests.support.lab import Lab, query
 from tests.support.services import Service, missing_programs
 
 # Each run takes several slices.
@@ -23,7 +23,7 @@ def figures() -> Iterator[Figure]:
         print(f"The workers' figures need {' and '.join(missing)}.", file=sys.stderr)
         return
     warm_up()
-    with tempfile.TemporaryDirectory() as folder, lab(folder) as installation:
+    with tempfile.TemporaryDirectory() as folder, Lab(folder) as installation:
         server, services = installation.server, (installation.postgres, installation.redis)
         wait_until_idle(server)
         wait_until_idle(installation.worker())

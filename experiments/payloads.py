@@ -79,7 +79,7 @@ def experiment_snapshot(experiment: Experiment) -> Payload:
     runs = list(experiment.runs.values(*_BRIEF))
     counts = Counter(run["state"] for run in runs)
     held_up = None if experiment.runs.leased().exists() else experiment.runs.active().brief().first()
-    details = progress(held_up) if held_up else {"waiting": "", "actions": []}
+    details: Payload = progress(held_up) if held_up else {"waiting": "", "actions": []}
     return {
         "id": experiment.pk,
         "state": overall_state(counts),

@@ -1,10 +1,11 @@
 import os
+from typing import Any
 
 from channels.routing import ProtocolTypeRouter
 from django.core.asgi import get_asgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "predprey_site.settings")
-pages = get_asgi_application()  # first, because it sets Django up for the imports below
+pages: Any = get_asgi_application()  # first, because it sets Django up for the imports below
 
 from experiments import routing  # noqa: E402
 from experiments.request_size import size_limited  # noqa: E402

@@ -10,9 +10,16 @@ import pytest
 import redis
 
 from experiments.jobs.nudges import QUEUE
-from tests.support import lab as labs
 from tests.support.configs import tiny_config
-from tests.support.lab import assert_undisturbed, generations_done, has_ended, query, run_rows
+from tests.support.lab import (
+    QUICK_LEASES,
+    Lab,
+    assert_undisturbed,
+    generations_done,
+    has_ended,
+    query,
+    run_rows,
+)
 from tests.support.processes import messages, wait_until_finished
 from tests.support.services import missing_programs
 from tests.support.waiting import wait_for
@@ -24,7 +31,7 @@ pytestmark = pytest.mark.skipif(
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
-    with labs.lab(tmp_path_factory.mktemp("lab"), **labs.QUICK_LEASES) as installation:
+    with Lab(tmp_path_factory.mktemp("lab"), **QUICK_LEASES) as installation:
         yield installation
 
 

@@ -1,7 +1,7 @@
 """A lab's installation on loopback, and a check that its runs are exactly those of an undisturbed driver."""
 
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing
 
 import numpy as np
 import psycopg
@@ -9,23 +9,30 @@ import psycopg
 from simulation.history import from_bytes
 from simulation.sweep import expand
 from tests.support.configs import undisturbed
-from tests.support.processes import Installation
+from tests.support.processes import Installation, Server
 from tests.support.services import PostgreSQL, Redis
 
 QUICK_LEASES = {"PREDPREY_SLICE_SECONDS": "0.1", "PREDPREY_LEASE_SECONDS": "1.5"}
 
 
-@contextmanager
-def lab(folder, **environment):
+class Lab(Installation):
     """An installation on Redis and PostgreSQL, with a `server` that evolves nothing itself."""
-    with (
-        Redis() as redis,
-        PostgreSQL() as postgres,
-        Installation(folder, REDIS_URL=redis.url, DATABASE_URL=postgres.url, **environment) as installation,
-    ):
-        installation.redis, installation.postgres = redis, postgres
-        installation.server = installation.serve("--threads", 0)
-        yield installation
+
+    redis: Redis
+    postgres: PostgreSQL
+    server: Server
+
+    def __enter__(self):
+        with ExitStack() as services:
+            self.redis, self.postgres = services.enter_context(Redis()), services.enter_context(PostgreSQL())
+            services.push(super().__exit__)
+            self.environment |= {"REDIS_URL": self.redis.url, "DATABASE_URL": self.postgres.url}
+            self.server = self.serve("--threads", 0)
+            self._services = services.pop_all()
+        return self
+
+    def __exit__(self, *error):
+        self._services.close()
 
 
 def query(installation, sql):

@@ -30,6 +30,8 @@ def missing_programs():
 
 
 class Service:
+    process: Process
+
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="predprey-service-"))
         with socket.create_server(("127.0.0.1", 0)) as probe:
