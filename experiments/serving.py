@@ -2,6 +2,8 @@
 
 import ipaddress
 import socket
+from contextlib import suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
@@ -22,12 +24,17 @@ def listen_on(host: str, port: int) -> None:
     names = [f"[{name}]" if ":" in name else name.lower() for name in names]
     settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *names]
     settings.PUBLIC_URL = settings.PUBLIC_URL or f"http://{names[0]}:{port}"
+    with suppress(OSError):  # a full disk must not keep the owner from the page that deletes experiments
+        _last_address().write_text(settings.PUBLIC_URL)
 
 
 def public_url(path: str = "", request: HttpRequest | None = None) -> str:
     """The absolute address of `path`, as other people should be given it."""
-    fallback = request.build_absolute_uri("/").rstrip("/") if request else DEFAULT_URL
-    return (settings.PUBLIC_URL or fallback) + path
+    if settings.PUBLIC_URL:
+        return settings.PUBLIC_URL + path
+    if request:
+        return request.build_absolute_uri("/").rstrip("/") + path
+    return (_last_address().read_text() if _last_address().exists() else DEFAULT_URL) + path
 
 
 def is_local_only(request: HttpRequest) -> bool:
@@ -38,6 +45,11 @@ def is_local_only(request: HttpRequest) -> bool:
 def client_address(request: HttpRequest) -> str:
     """Whom rate limits count. uvicorn has already put in the address that a trusted proxy reports."""
     return request.META.get("REMOTE_ADDR", "")
+
+
+def _last_address() -> Path:
+    """Where `serve` leaves its address for the commands that print links."""
+    return settings.DATA_DIR / "address"
 
 
 def _is_loopback(host: str) -> bool:

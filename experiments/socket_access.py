@@ -6,6 +6,7 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
@@ -44,6 +45,12 @@ def socket_router(patterns: Sequence[URLPattern]) -> URLRouter:
         for pattern in patterns
     ]
     return URLRouter([*guarded, re_path("", _refuse)])  # type: ignore[arg-type]
+
+
+@partial(database_sync_to_async, thread_sensitive=False)
+def is_signed_in(scope: Scope) -> bool:
+    """Known from a request's headers, before its body is accepted."""
+    return _as_request(scope).user.is_authenticated
 
 
 def _guard(consumer: Application) -> Application:

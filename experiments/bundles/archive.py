@@ -4,6 +4,7 @@ A bundle may come from anyone. Its files are read into memory one at a time, wit
 name in it ever becomes a path on disk.
 """
 
+import copy
 import hashlib
 import io
 import json
@@ -69,7 +70,7 @@ class Archive:
     def __init__(self, file: IO[bytes]) -> None:
         packed = file.seek(0, io.SEEK_END)
         self._zip = _open_zip(file)
-        self._unpacked = 0
+        self._reserved = 0
         self._reserve(self._zip, min(MAX_UNPACKED_BYTES, SMALL_BYTES + MAX_EXPANSION * packed))
         self._checksums = self._manifest().sha256
         self._check_files()
@@ -89,15 +90,17 @@ class Archive:
         except _NotAZip:
             raise BundleError(f"{name} in the bundle is not an .npz file.") from None
         self._reserve(arrays, MAX_UNPACKED_BYTES)
+        for entry in arrays.infolist():
+            _unpacked(arrays, entry)
 
     def _reserve(self, archive: zipfile.ZipFile, allowed: int) -> None:
         for entry in archive.infolist():
             limit = MAX_JSON_BYTES if entry.filename.endswith(".json") else MAX_FILE_BYTES
             if entry.file_size > limit:
                 raise _too_large(f"{entry.filename[:80]!r} in it unpacks", entry.file_size, limit)
-            self._unpacked += entry.file_size
-        if self._unpacked > allowed:
-            raise _too_large("it unpacks", self._unpacked, allowed)
+            self._reserved += entry.file_size
+        if self._reserved > allowed:
+            raise _too_large("it unpacks", self._reserved, allowed)
 
     def _manifest(self) -> _Manifest:
         not_ours = BundleError(f"This zip file is not a bundle: it has no {MANIFEST} of predprey's.")
@@ -131,11 +134,7 @@ class Archive:
                 raise BundleError(f"The bundle has been altered: {name[:80]!r} doesn't match its checksum.")
 
     def _read(self, name: str) -> bytes:
-        with _zip_errors(BundleError(f"The bundle is damaged: {name[:80]!r} cannot be unpacked.")):
-            entry = self._zip.getinfo(name)
-            with self._zip.open(entry) as file:
-                # Given no size, zipfile inflates all that there is before it cuts that to the stated size.
-                return file.read(entry.file_size + 1)
+        return _unpacked(self._zip, self._zip.getinfo(name))
 
 
 class _NotAZip(BundleError):
@@ -174,6 +173,18 @@ def _open_zip(file: IO[bytes]) -> zipfile.ZipFile:
     ):
         raise BundleError("The bundle has been altered: it is compressed in a way that bundles are not.")
     return archive
+
+
+def _unpacked(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    """A file that is as long as it says. zipfile alone inflates any excess, and then silently drops it."""
+    longer = copy.copy(entry)
+    longer.file_size += 1
+    with _zip_errors(BundleError(f"The bundle is damaged: {entry.filename[:80]!r} cannot be unpacked.")):
+        with archive.open(longer) as file:
+            data = file.read(longer.file_size)
+        if len(data) != entry.file_size:
+            raise zipfile.BadZipFile
+    return data
 
 
 @contextmanager

@@ -1,18 +1,16 @@
 """Restoring a bundle as an experiment."""
 
-import io
 from collections.abc import Iterator
 from typing import IO
 
-import numpy as np
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from experiments import curves, payloads
+from experiments import curves
 from experiments.bundles.reading import Bundle
 from experiments.bundles.records import BundledRun
+from experiments.jobs.commits import team_bytes, thumbnail_of
 from experiments.models import Checkpoint, Experiment, HistorySlice, RecordedEpisode, Run
-from experiments.selectors.runs import SHOWN_FIRST
 from simulation.history import to_bytes
 from simulation.sweep import PlannedRun
 
@@ -42,11 +40,8 @@ def _restore(experiment: Experiment, plan: PlannedRun, bundled: BundledRun) -> N
     if bundled.history is not None:
         run.curve = curves.extended({}, bundled.history)
     if bundled.team is not None:
-        team = io.BytesIO()
-        np.save(team, bundled.team, allow_pickle=False)
-        run.team = team.getvalue()
-    if shown := next((bundled.episodes[label] for label in SHOWN_FIRST if label in bundled.episodes), None):
-        run.thumbnail = payloads.thumbnail(shown)
+        run.team = team_bytes(bundled.team)
+    run.thumbnail = thumbnail_of(bundled.episodes)
     run.save()
     if bundled.checkpoint is not None:
         Checkpoint.objects.create(run=run, data=bundled.checkpoint)

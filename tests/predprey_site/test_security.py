@@ -84,3 +84,5 @@ def test_links_name_an_address_that_the_server_answers_to(
     assert answer_to(address.removeprefix("http://")) == 200
     assert local_only or answer_to(socket.gethostname()) == 200
     assert answer_to("rebound.example.org") == 400
+    settings.PUBLIC_URL = ""  # as in a command that runs beside the server
+    assert serving.public_url() == address

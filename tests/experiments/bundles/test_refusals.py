@@ -1,6 +1,7 @@
 import io
 import random
 import zipfile
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -69,8 +70,10 @@ def test_a_file_that_understates_its_size_is_refused(refused, study_bundle):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as lying:
         lying.writestr(MANIFEST, bytes(8 * archive.MIB))
-        lying.getinfo(MANIFEST).file_size = 10
+        entry = lying.getinfo(MANIFEST)
+        entry.file_size, entry.CRC = 10, zlib.crc32(bytes(10))
     refused(file.getvalue(), "damaged")
+    refused(forged(study_bundle, {HISTORY: lambda _: file.getvalue()}), "damaged")
 
 
 def test_a_bundle_with_too_many_files_is_refused(refused, study_bundle, monkeypatch):

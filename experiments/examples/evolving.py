@@ -1,0 +1,36 @@
+"""Evolves an example into its bundle, with no database."""
+
+from collections.abc import Callable
+from typing import IO
+
+from experiments.bundles.records import BundledRun, ExperimentRecord, RunRecord
+from experiments.bundles.writing import write_bundle
+from experiments.jobs.recordings import final_episodes
+from simulation.assessment import Examiner
+from simulation.config_files import Preset
+from simulation.study import Progress, StudyRun, run_study
+from simulation.version import ENGINE_VERSION
+
+
+def evolve_example(
+    example: Preset,
+    file: IO[bytes],
+    threads: int | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> None:
+    config = example.config
+    runs = run_study(config, threads=threads, on_progress=on_progress)
+    experiment = ExperimentRecord(name=config.name, notes=example.summary, config=config.table())
+    write_bundle(file, experiment, map(_bundled, runs), [run.outcome() for run in runs])
+
+
+def _bundled(run: StudyRun) -> BundledRun:
+    assert run.result is not None
+    facts = vars(run.outcome()) | {"engine_version": ENGINE_VERSION, "verifiable": True, "error": ""}
+    return BundledRun(
+        record=RunRecord(**{name: facts[name] for name in RunRecord.model_fields}),
+        history=run.history,
+        checkpoint=run.checkpoint,
+        team=run.result.team,
+        episodes=final_episodes(Examiner(run.plan.config), run.result),
+    )
