@@ -53,7 +53,7 @@ def draw_replications(table: Table, layout: Layout, measure: Measure, clock: Clo
         replication, x, value, mean = _columns(rows, "replication", clock.column.key, measure.name, "mean")
         runs = np.split(np.column_stack([x, value]), np.flatnonzero(np.diff(replication)) + 1)
         plot.add_collection(LineCollection(runs, color=series.colour, alpha=0.4, linewidth=0.5))
-        _, first = np.unique(*_columns(rows, "generation"), return_index=True)
+        _, first = np.unique([row["generation"] for row in rows], return_index=True)
         plot.plot(
             x[first], mean[first], color=series.colour, linestyle=series.dashes, linewidth=1.7, zorder=3
         )

@@ -52,8 +52,12 @@ class Layout(NamedTuple):
         found = {}
         for rank, (first, *_) in grouped(rows, self.colours).items():
             index = sum(place * _combinations(self.colours[i + 1 :]) for i, place in enumerate(rank))
-            look = (style[index % len(style)] for style in (COLOURS, _MARKERS, _DASHES))
-            found[rank] = Series(describe(first, self.colours), *look)
+            found[rank] = Series(
+                label=describe(first, self.colours),
+                colour=COLOURS[index % len(COLOURS)],
+                marker=_MARKERS[index % len(_MARKERS)],
+                dashes=_DASHES[index % len(_DASHES)],
+            )
         return found
 
 

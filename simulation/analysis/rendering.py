@@ -52,10 +52,10 @@ _style_lock = threading.RLock()  # matplotlib's settings are global, and a serve
 
 @contextmanager
 def paper_style() -> Iterator[None]:
-    """Build and save figures inside this."""
-    import matplotlib
+    """Build and save figures inside this. It sets aside whatever the user's matplotlibrc says."""
+    from matplotlib import style
 
-    with _style_lock, matplotlib.rc_context(_STYLE):
+    with _style_lock, style.context(["default", _STYLE]):
         yield
 
 
@@ -66,7 +66,7 @@ def new_figure(height: float, width: float = PAGE_WIDTH_INCHES, *, by_hand: bool
     """
     from matplotlib.figure import Figure
 
-    return Figure(figsize=(width, height), layout="none" if by_hand else "constrained")
+    return Figure(figsize=(width, height), layout=None if by_hand else "constrained")
 
 
 def render(draw: Callable[[], "Figure"], file_format: str, *, themed: bool = False) -> bytes:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -28,8 +29,8 @@ from simulation.measures import Measure
 MOST_POSITIONS = 48
 MOST_COMPARISONS = 100
 _LABEL_INCHES = 4.4
-_BASELINE_DASHES = dict(zip(BASELINES, ((0, (1, 1)), "solid"), strict=True))
-_VERDICT_LOOKS = {
+_BASELINE_DASHES: dict[str, Any] = {"random": "dotted", "scripted": "solid"}
+_VERDICT_LOOKS: dict[str, dict[str, Any]] = {
     "Clear after Holm's correction": {"color": COLOURS[0], "marker": "o"},
     "Unclear, or not tested": {"color": MUTED, "marker": "d"},
 }
@@ -127,7 +128,7 @@ def _draw_conditions(
         for centre, rows in conditions
         for index, row in enumerate(rows)
     ]
-    look = {"color": series.colour, "linestyle": "", "markeredgewidth": 0}
+    look: dict[str, Any] = {"color": series.colour, "linestyle": "", "markeredgewidth": 0}
     plot.plot(*zip(*dots, strict=True), marker="o", markersize=0.72 * size, alpha=0.7, **look)
     centres = np.array([centre for centre, _ in conditions])
     summary = {
@@ -138,7 +139,7 @@ def _draw_conditions(
     plot.plot(centres + 0.22 * slot, summary["mean"], marker=series.marker, markersize=1.2 * size, **look)
     for name, dashes in _BASELINE_DASHES.items():
         ends = centres - slot / 2, centres + slot / 2
-        plot.hlines(summary[name], *ends, color=MUTED, linewidth=0.9, linestyles=[dashes], zorder=1)
+        plot.hlines(summary[name], *ends, color=MUTED, linewidth=0.9, linestyles=dashes, zorder=1)
 
 
 def _final_legend(table: Table, series: list[Series], width: float) -> Legend:

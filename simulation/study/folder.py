@@ -87,9 +87,16 @@ class Folder:
         """The tables and figures that the web app offers for the same runs."""
         outcomes, against = [run.outcome() for run in runs], fair_clock(self.config.table())
         if len(runs) == 1:
-            self.write(single_run_files(outcomes[0], runs[0].history, figure_formats))
+            files = single_run_files(outcomes[0], runs[0].history, figure_formats)
         else:
-            self.write(study_files(outcomes, against, figure_formats))
+            files = study_files(outcomes, against, figure_formats)
+        for name, data in files:
+            path = self.path / name
+            if path.match("figures/*.csv") and path.is_file() and path.read_bytes() != data:
+                # A figure that is not drawn again must not stay beside numbers that it doesn't show.
+                for file_format in set(FIGURE_FORMATS) - set(figure_formats):
+                    path.with_suffix(f".{file_format}").unlink(missing_ok=True)
+            self.write([(name, data)])
 
     def write(self, files: Iterable[tuple[str, bytes]]) -> None:
         for name, data in files:

@@ -14,6 +14,7 @@ from simulation.analysis.statistics import estimate
 from simulation.analysis.tables import MISSING, format_number
 from simulation.outcomes import RunOutcome
 
+_MOST_MEASURES = 5  # the rest are in the JSON and the tables
 _MOST_SENTENCES = 6
 
 
@@ -26,7 +27,7 @@ def _one_run(run: RunOutcome) -> Iterator[RenderableType]:
     facts = RichTable.grid(padding=(0, 2))
     facts.add_column()
     facts.add_column(overflow="fold")
-    for measure in measures_of([run]):
+    for measure in measures_of([run])[:_MOST_MEASURES]:
         if (value := run.results[measure.name]) is not None:
             baselines = [
                 f"{title.lower()} {format_number(run.measures[key])}"
@@ -34,11 +35,10 @@ def _one_run(run: RunOutcome) -> Iterator[RenderableType]:
                 if (key := f"{baseline}_{measure.name}") in run.measures
             ]
             aside = f" {measure.unit}".rstrip() + (f" ({', '.join(baselines)})" if baselines else "")
-            facts.add_row(measure.title, Text.assemble(format_number(value), (aside, "dim")))
-    speed = f", {run.robot_steps / run.seconds / 1e6:.1f} M robot-steps/s" if run.seconds else ""
-    facts.add_row(
-        "Evolution", f"{run.generation:,} generations, {run.episodes:,} episodes, {run.seconds:.1f} s{speed}"
-    )
+            facts.add_row(Text(measure.title), Text.assemble(format_number(value), (aside, "dim")))
+    speed = f" at {run.robot_steps / run.seconds / 1e6:.0f} M robot-steps/s" if run.seconds else ""
+    facts.add_row("Evolution", f"{run.generation:,} generations, {run.episodes:,} episodes")
+    facts.add_row("Time", f"{run.seconds:.1f} s{speed}")
     yield facts
     if run.digest:
         yield Text(f"Digest {run.digest}", "dim")

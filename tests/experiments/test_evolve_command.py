@@ -49,13 +49,18 @@ def test_the_summary_prints_names_as_text(config_file, capsys):
     assert "3 paired replications" in " ".join(printed.split())
 
 
-def test_a_single_run_leaves_its_results_history_and_figure(config_file, tmp_path, capsys):
+def test_a_single_run_leaves_its_results_and_figures_and_none_that_are_out_of_date(
+    config_file, tmp_path, capsys
+):
     out = tmp_path / "out"
     call_command("evolve", config_file(), "--set=generations=4", f"--out={out}")
     (run,) = json.loads((out / "results.json").read_text())["runs"]
     assert run["digest"] in capsys.readouterr().out
     assert len((out / "figures/history.csv").read_text().splitlines()) == 1 + 4
     assert {path.suffix for path in out.glob("figures/*")} == {".svg", ".pdf", ".png", ".csv"}
+
+    call_command("evolve", config_file(), "--set=generations=5", f"--out={out}", "--figures=svg")
+    assert {path.suffix for path in out.glob("figures/*")} == {".svg", ".csv"}
 
 
 def test_a_sweep_leaves_its_tables_and_the_figures_asked_for(config_file, tmp_path):
