@@ -12,7 +12,7 @@ from tests.support.factories import tiny_config
 from tests.support.processes import wait_until_finished
 
 AXE = Axe()
-DESK = {"width": 1280, "height": 900}
+DESK = {"width": 1280, "height": 4000}  # tall, so that parts which load when scrolled to are checked too
 PHONE = {"width": 340, "height": 740}
 # The only rules whose verdict depends on the colours or the width.
 LOOKS = {"runOnly": ["color-contrast", "scrollable-region-focusable", "link-in-text-block", "link-name"]}

@@ -45,16 +45,22 @@ def test_a_newcomer_sees_a_moving_pursuit_after_one_click_and_it_outlives_the_se
     expect(clock).not_to_have_text(clock.inner_text())
     assert picture(page) != before
 
+    signed_out = open_page(storage_state=page.context.storage_state(), reduced_motion="reduce")
+    with signed_out.expect_websocket() as socket:
+        signed_out.goto(page.url)
+    socket.value.wait_for_event("framereceived")
     server.kill()
+    signed_out.context.clear_cookies()
     expect(page.get_by_text("Reconnecting")).to_be_visible()
     button(page, "Pause").click()
     expect(page.get_by_text("The server cannot be reached")).to_be_visible()
-    fresh.serve("--threads", 0, port=server.port)
+    fresh.serve("--threads", 0, "--port", server.port)
     expect(page.get_by_text("Reconnecting")).to_be_hidden()
     button(page, "Pause").click()
     expect(page.locator("#state")).to_have_text("paused")
     expect(page.get_by_text("The server cannot be reached")).to_be_hidden()
-    assert all("ERR_CONNECTION" in complaint for complaint in console)
+    expect(signed_out.get_by_text("no longer available")).to_be_visible()
+    assert all(re.search("net::ERR_|WebSocket connection", complaint) for complaint in console), console
     console.clear()
 
 
@@ -127,6 +133,22 @@ def test_the_page_becomes_the_result_and_the_run_can_be_extended_noted_and_clone
     expect(page.get_by_role("textbox", name="Notes")).to_have_value("Worth a longer run")
     page.get_by_role("link", name="Clone").click()
     expect(page.locator("#generations")).to_have_value("5")
+
+
+def test_a_run_that_fails_says_why_and_offers_a_retry(page, installation):
+    experiment = installation.submit(tiny_config())
+    page.emulate_media(reduced_motion="reduce")
+    page.goto(f"/experiments/{experiment}/")
+    expect(page.locator("#state")).to_have_text("finished")
+    installation.python(
+        "from experiments.models import Checkpoint\n"
+        f"Checkpoint.objects.filter(run__experiment={experiment}).update(data=b'damaged')"
+    )
+    button(page, "Extend").click()
+    page.keyboard.press("Enter")
+    expect(page.locator("#failure")).to_contain_text("CheckpointError")
+    expect(button(page, "Retry")).to_be_visible()
+    expect(page.get_by_role("heading", name="Result")).to_be_hidden()
 
 
 def test_a_long_hold_is_skipped_and_a_turn_takes_the_shorter_way(page):

@@ -6,7 +6,7 @@ import { compact, duration, number, percent, roughDuration } from "./format.js";
 import { Player } from "./player.js";
 
 export class Overview {
-  #player = new Player(document.getElementById("player"));
+  player = new Player(document.getElementById("player"));
   #chart;
   #progress;
   #curve;
@@ -26,7 +26,7 @@ export class Overview {
 
   /** @param {import("./episode.js").Episode[]} episodes */
   showEpisodes(episodes) {
-    this.#player.offer(episodes);
+    this.player.offer(episodes);
   }
 
   /** @param {import("./chart.js").Curve} curve */

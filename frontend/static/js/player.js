@@ -48,6 +48,24 @@ export class Player {
     if (!matchMedia("(prefers-reduced-motion: reduce)").matches) this.play();
   }
 
+  /**
+   * Break off the episode being shown, for one of those that were offered.
+   * @param {Episode} episode
+   */
+  show(episode) {
+    this.#episode = episode;
+    this.#schedule = schedule(episode);
+    const team = titleOf(episode);
+    const result = `${episode.outcome} · score ${number(episode.score)}`;
+    setText(this.#part("title"), team);
+    setText(this.#part("result"), result);
+    setText(this.#part("note"), "");
+    setText(this.#part("key"), worldOf(episode).key);
+    this.#part("canvas").ariaLabel = `A pursuit. ${team}: ${result}`;
+    this.#part("time").max = episode.frames - 1;
+    this.seek(0);
+  }
+
   play() {
     this.#setPlaying(true);
     let before = performance.now();
@@ -67,7 +85,7 @@ export class Player {
   seek(time) {
     this.#time = time;
     this.#secondsAtTheEnd = 0;
-    this.#show();
+    this.#draw();
   }
 
   /** @param {boolean} playing */
@@ -96,21 +114,12 @@ export class Player {
   }
 
   #moveOn() {
-    const episode = this.#playlist[(this.#playlist.indexOf(this.#episode) + 1) % this.#playlist.length];
-    this.#episode = episode;
-    this.#schedule = schedule(episode);
-    const team = titleOf(episode);
-    const result = `${episode.outcome} · score ${number(episode.score)}`;
-    setText(this.#part("title"), team);
-    setText(this.#part("result"), result);
-    setText(this.#part("note"), "");
-    setText(this.#part("key"), worldOf(episode).key);
-    this.#part("canvas").ariaLabel = `A pursuit. ${team}: ${result}`;
-    this.#part("time").max = episode.frames - 1;
-    this.seek(0);
+    // The same episode may have arrived twice: in the page, and again with the result.
+    const place = this.#playlist.findIndex((episode) => this.#episode && titleOf(episode) === titleOf(this.#episode));
+    this.show(this.#playlist[(place + 1) % this.#playlist.length]);
   }
 
-  #show() {
+  #draw() {
     const frame = Math.floor(this.#time);
     this.#arena.draw(this.#episode, this.#time);
     this.#part("time").value = frame;

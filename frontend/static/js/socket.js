@@ -18,18 +18,25 @@ export function connect(path, { onMessage, onStatus = () => {} }) {
   url.protocol = url.protocol.replace("http", "ws");
   let socket;
   let timer;
+  let closed = false;
   let delay = FIRST_DELAY_MS;
 
   function open() {
     socket = new WebSocket(url);
-    socket.onopen = () => onStatus("open");
+    let opened = false;
+    socket.onopen = () => {
+      opened = true;
+      onStatus("open");
+    };
     socket.onmessage = ({ data }) => {
       delay = FIRST_DELAY_MS;
       onMessage(JSON.parse(data));
     };
-    socket.onclose = ({ code }) => {
+    socket.onclose = async ({ code }) => {
       if (code >= FIRST_FINAL_CODE && code <= LAST_FINAL_CODE) return onStatus("refused");
       onStatus("lost");
+      if (!opened && (await pageIsRefused())) return onStatus("refused");
+      if (closed) return;
       // The jitter keeps a restarted server's viewers from all returning at once.
       timer = setTimeout(open, delay * (0.5 + Math.random()));
       delay = Math.min(2 * delay, LONGEST_DELAY_MS);
@@ -37,6 +44,7 @@ export function connect(path, { onMessage, onStatus = () => {} }) {
   }
 
   function close() {
+    closed = true;
     clearTimeout(timer);
     socket.onclose = null;
     socket.close();
@@ -47,4 +55,11 @@ export function connect(path, { onMessage, onStatus = () => {} }) {
     send: (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message)),
     close,
   };
+}
+
+/** @returns {Promise<boolean>} Browsers don't say why a handshake failed, but the page's own address does. */
+async function pageIsRefused() {
+  const options = { method: "HEAD", redirect: "manual", cache: "no-store", signal: AbortSignal.timeout(LONGEST_DELAY_MS) };
+  const response = await fetch(location.href, options).catch(() => null);
+  return response?.status === 404 || response?.type === "opaqueredirect";
 }
