@@ -22,7 +22,6 @@ class RunResult(NamedTuple):
     teams: list[TeamScore]  # the evolved one, then the baselines
     world_measures: list[tuple[Measure, float]]
     team_measures: list[tuple[Measure, float]]
-    episodes: list[dict[str, Any]]
 
 
 def run_result(run: Run) -> RunResult | None:
@@ -37,10 +36,14 @@ def run_result(run: Run) -> RunResult | None:
     ]
     measures = measures_in([run.config["world"]["kind"]], values)
     measured = [(measure, values[measure.name]) for measure in measures if measure.name in values]
-    recorded = recorded_episodes(run)
     return RunResult(
         teams=[TeamScore("Evolved team", run.score, run.capture_rate), *baselines],
         world_measures=[pair for pair in measured if pair[0] not in TEAM_MEASURES],
         team_measures=[pair for pair in measured if pair[0] in TEAM_MEASURES],
-        episodes=[recorded[label] for label in EPISODE_ORDER if label in recorded],
     )
+
+
+def final_episodes(run: Run) -> list[dict[str, Any]]:
+    """In the order in which they are played. Empty until the run is finished."""
+    recorded = recorded_episodes(run)
+    return [recorded[label] for label in EPISODE_ORDER if label in recorded]

@@ -2,15 +2,16 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from experiments.access import Access, scoped
 from experiments.models import Run
 from experiments.payloads import run_snapshot
 from experiments.selectors.descriptions import described_settings
-from experiments.selectors.results import run_result
+from experiments.selectors.results import final_episodes, run_result
 from simulation.analysis.known_measures import score_of
 
 
@@ -23,9 +24,10 @@ def run_page(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
 
 @scoped()
 @require_safe
-def result(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
-    """The part that an open page fetches when its run finishes."""
-    return render(request, "runs/result.html", _context(run))
+def result(request: HttpRequest, access: Access, run: Run) -> JsonResponse:
+    """What an open page fetches once its run is finished. The episodes would slow the page itself down."""
+    cards = render_to_string("runs/result.html", _context(run), request)
+    return JsonResponse({"cards": cards.strip(), "episodes": final_episodes(run)})
 
 
 def _context(run: Run) -> dict[str, Any]:

@@ -9,43 +9,35 @@ const { socket, replay, result: resultUrl } = document.getElementById("run").dat
 const [badge, result] = ["state", "result"].map((id) => document.getElementById(id));
 const snapshot = embedded("snapshot");
 const overview = new Overview(snapshot, (generation) => location.assign(`${replay}?generation=${generation}`));
-let { digest } = snapshot.progress;
+/** Of the result that was last asked for. Empty while the run has none. */
+let digest = "";
 
-/** A result brings a playlist of its own, which the socket's single episode should not replace. */
-function showFinalEpisodes() {
-  const finished = result.querySelector("#final-episodes") !== null;
-  if (finished) overview.showEpisodes(embedded("final-episodes"));
-  return finished;
-}
-
-/** @param {string} newDigest Empty while the run has no result. */
-async function refreshResult(newDigest) {
+/** @param {string} newDigest */
+async function showResult(newDigest) {
   digest = newDigest;
-  result.replaceChildren();
-  if (!newDigest) return;
+  if (!newDigest) return result.replaceChildren();
   try {
-    const response = await fetch(resultUrl);
-    if (!response.ok) throw new Error(response.statusText);
-    const markup = await response.text();
-    if (digest !== newDigest) return;
-    result.innerHTML = markup;
-    showFinalEpisodes();
+    const { cards, episodes } = await (await fetch(resultUrl)).json();
+    if (digest !== newDigest || !cards) return;
+    if (!result.textContent.includes(digest)) result.innerHTML = cards;
+    overview.showEpisodes(episodes);
   } catch {
-    digest = ""; // The socket repeats the progress when it reconnects, and that tries again.
+    digest = "unknown"; // The socket repeats the progress when it reconnects, and that tries again.
   }
 }
 
 const handlers = {
   curve: (curve) => overview.showCurve(curve),
-  episode: (episode) => showFinalEpisodes() || overview.showEpisodes([episode]),
+  // A result brings a playlist of its own, which the socket's single episode should not replace.
+  episode: (episode) => digest || overview.showEpisodes([episode]),
   progress(progress) {
     overview.showProgress(progress);
     showActions(progress.actions);
     badge.dataset.state = progress.state;
     setText(badge, progress.state);
-    if (progress.digest !== digest) refreshResult(progress.digest);
+    if (progress.digest !== digest) showResult(progress.digest);
   },
 };
 
-showFinalEpisodes();
+showResult(snapshot.progress.digest);
 follow(socket, ({ type, data }) => handlers[type](data));

@@ -19,15 +19,16 @@ def test_a_finished_run_shows_its_result_beside_the_baselines(owner, owner_clien
         run.measures["random_score"],
         run.measures["scripted_score"],
     ]
-    assert [episode["label"] for episode in result.episodes] == ["typical", "best", "worst"]
     assert run.digest in response.text
-    assert run.digest in owner_client.get(address(run) + "result/").text
+    fetched = owner_client.get(address(run) + "result/").json()
+    assert run.digest in fetched["cards"]
+    assert [episode["label"] for episode in fetched["episodes"]] == ["typical", "best", "worst"]
 
 
 def test_a_run_that_waits_says_why_and_has_no_result(owner, owner_client):
     run = queued(owner).runs.get()
     assert "Waiting for a worker" in owner_client.get(address(run)).text
-    assert not owner_client.get(address(run) + "result/").text.strip()
+    assert owner_client.get(address(run) + "result/").json() == {"cards": "", "episodes": []}
 
 
 def test_a_control_acts_on_one_run_or_on_all(owner, owner_client):
