@@ -75,7 +75,9 @@ def _runs(page: Page, installation: Installation, server: Server) -> Iterator[Fi
     path = finished("quickstart", *EIGHT_ROBOTS)
     yield _timed("a Khepera run's page, 6 against 2", partial(server.get, path))
     page.goto(path, wait_until="networkidle")
-    yield Figure("its pursuit, with trails and no GPU", round(page.evaluate(_FRAMES_PER_SECOND)), "frames/s", 60)
+    yield Figure(
+        "its pursuit, with trails and no GPU", round(page.evaluate(_FRAMES_PER_SECOND)), "frames/s", 60
+    )
 
 
 def _timed(what: str, action: Callable[[], object]) -> Figure:
