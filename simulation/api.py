@@ -24,7 +24,7 @@ def configure(base: Config | str | Path | None = None, /, **settings: Any) -> Co
     `world` and `method` take a dict of the settings to change. `method` also takes the settings of a method
     of your own. Whatever cannot run raises ConfigError.
     """
-    changes = {}
+    changes: dict[str, Any] = {}
     for name, value in settings.items():
         if isinstance(value, KindSettings):
             value = value.model_dump(exclude_unset=True) | {"kind": value.kind}

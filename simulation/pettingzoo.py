@@ -51,7 +51,7 @@ class PursuitEnv(ParallelEnv):
         self._pursuit: Pursuit = self._examiner.pursuit(self._team, 0)
         self._frames = [self._pursuit.frame()]
 
-        self.agents = []
+        self.agents: list[str] = []
         self.possible_agents = [f"predator_{number}" for number in range(world.predators)]
         if prey_agents:
             self.possible_agents += [f"prey_{number}" for number in range(self._frames[0].prey)]

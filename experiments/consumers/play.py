@@ -5,7 +5,6 @@
 """
 
 import asyncio
-import json
 import time
 from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Literal
@@ -15,6 +14,7 @@ from django.urls import path
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from experiments.consumers.base import BoundedConsumer
+from experiments.live.publishing import socket_text
 from experiments.models import Run
 from experiments.selectors.teams import find_subject
 from experiments.services.allowances import RateLimited
@@ -126,7 +126,7 @@ class PlayConsumer(BoundedConsumer):
 
     async def _tell(self, kind: str, data: Any) -> None:
         with suppress(OSError, RuntimeError):  # the player has left, and `disconnect` will stop the clock
-            await self.send(text_data=json.dumps({"type": kind, "data": data}))
+            await self.send(text_data=socket_text(kind, data))
 
 
 sockets = [path("runs/<int:run_id>/play/", PlayConsumer.as_asgi())]

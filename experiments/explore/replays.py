@@ -21,7 +21,7 @@ def simulated_replay(subject: Subject, which: int | str) -> bytes:
     return _encoded(episode.to_json() | _annotations(episode) | labels)
 
 
-def stored_replay(stored: Mapping[str, Any]) -> bytes:
+def stored_replay(stored: dict[str, Any]) -> bytes:
     """From `experiments.payloads.episode`."""
     is_final = stored["label"] != "latest"
     title = "Final team" if is_final else "Latest champion"

@@ -10,6 +10,7 @@ from cachetools import LRUCache, cached
 from experiments.models import RecordedEpisode, Run, State
 from experiments.selectors.runs import champion, final_team, run_config
 from experiments.services.experiments import Refused
+from simulation.analysis.design import level_text
 from simulation.arrays import Array
 from simulation.config import Config
 from simulation.config_files import parse_value
@@ -89,7 +90,8 @@ def find_subject(run: Run, query: Mapping[str, Any]) -> Subject:
 def rivals(run: Run) -> list[tuple[int, str]]:
     """The id and title of each other run of the experiment that has a team to show."""
     others = run.experiment.runs.exclude(pk=run.pk).filter(generation__gt=0, engine_version=ENGINE_VERSION)
-    return [(pk, run_title(*rest)) for pk, *rest in others.values_list("pk", "condition", "replication")]
+    rows = others.values_list("pk", "condition", "replication")
+    return [(pk, run_title(condition, replication)) for pk, condition, replication in rows]
 
 
 def run_title(condition: str, replication: int) -> str:
@@ -111,8 +113,7 @@ def probed_setting(config: Config, name: str) -> Setting:
 
 def describe_value(setting: Setting, value: Any) -> str:
     """Such as "Arena side: 1500 mm"."""
-    shown = f"{value:g}" if isinstance(value, float) else str(value).lower()
-    return f"{setting.title}: {shown} {setting.unit}".rstrip()
+    return f"{setting.title}: {level_text(value)} {setting.unit}".rstrip()
 
 
 def _champion(run: Run, generation: int) -> Array:

@@ -37,8 +37,10 @@ VISITOR_ALLOWANCES = {REPLAYS: ("replays", 120), ANALYSES: ("analyses", 30)}  # 
 @scoped()
 def page(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
     can_simulate = teams.can_simulate(run)
+    team = {"generation": request.GET["generation"]} if request.GET.get("generation") else {}
     context = {
         "run": run,
+        "first_replay": urlencode({**team, "episode": request.GET.get("episode", "typical")}),
         "can_simulate": can_simulate,
         "has_team": run.generation > 0 if can_simulate else run.recordings.exists(),
         "predators": run.config["world"]["predators"],

@@ -3,14 +3,13 @@
 import math
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, LogNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from simulation.analysis.heatmaps import REACHES
+from simulation.analysis.heatmaps import map_extent
 from simulation.analysis.rendering import COLOURS, INK, MUTED, new_figure, paper_style
 from simulation.analysis.team import Behaviour
 from simulation.episode import Episode
@@ -68,13 +67,13 @@ def plot_heat_maps(behaviour: Behaviour, *, columns: int = 4) -> Figure:
     rows = math.ceil(behaviour.predators / columns)
     shares = behaviour.places / behaviour.frames
     scale = LogNorm(_FAINTEST_SHARE, max(shares.max(), 10 * _FAINTEST_SHARE))
-    edges = np.linspace(-1, 1, shares.shape[1] + 1) * REACHES * scene["reach"]
+    edge = map_extent(scene)
     with paper_style():
         figure = new_figure(rows * _PANEL_INCHES + 0.4, columns * (_PANEL_INCHES - 0.25) + 1.1)
         panels = []
         for predator, share in enumerate(shares):
             axes = figure.add_subplot(rows, columns, predator + 1, aspect="equal")
-            extent = (edges[0], edges[-1], edges[0], edges[-1])
+            extent = (-edge, edge, -edge, edge)
             cells = axes.imshow(share, cmap=_HEAT, norm=scale, extent=extent, interpolation="none")
             axes.add_patch(Circle((0, 0), scene["reach"], fill=False, color=MUTED, ls=":", linewidth=0.7))
             _draw_body(axes, (0, 0, 0, 1), scene["radius"], PREY_COLOUR)

@@ -94,7 +94,7 @@ def _classify(geometry: Geometry, roles: np.ndarray, prey: int, start: int, stop
 
 
 def _mostly(condition: np.ndarray) -> bool:
-    return 2 * np.count_nonzero(condition) > len(condition)
+    return 2 * int(np.count_nonzero(condition)) > len(condition)
 
 
 def _at_wall(geometry: Geometry, positions: np.ndarray) -> np.ndarray:

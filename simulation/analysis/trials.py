@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from simulation.analysis.statistics import Estimate, estimate, paired_difference, proportion
+from simulation.analysis.statistics import Difference, Estimate, estimate, paired_difference, proportion
 from simulation.analysis.tables import Column, Table
 from simulation.arrays import Array
 from simulation.config import ConfigError
@@ -71,7 +71,10 @@ def _suggested(team: "Team") -> Iterator[tuple[str, "Team"]]:
 
 def _figures(team: "Team", original: "Team | None" = None) -> dict[str, Any]:
     scores = _independent(team, team.scores.scores)
-    figures = {"score": estimate(scores), "capture_rate": _capture_rate(team)}
+    figures: dict[str, Estimate | Difference] = {
+        "score": estimate(scores),
+        "capture_rate": _capture_rate(team),
+    }
     if original:
         figures["change"] = paired_difference(scores, _independent(original, original.scores.scores))
     return {

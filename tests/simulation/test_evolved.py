@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from simulation import ConfigError, Team, plot_episode
+from simulation import ConfigError, Team, plot_episode, plot_heat_maps
+from simulation.analysis.roles import Role
 from tests.support.teams import chasers, random_team
 
 HEXAPOD = {"world.kind": "hexapod"}
+ROLE_SHARES = {f"role_{role.label}" for role in Role}
 
 
 @pytest.fixture(scope="module")
@@ -86,3 +88,22 @@ def test_a_plot_shows_each_robots_path_between_the_frames_asked_for(passenger_te
         line.get_xydata() for line in axes.lines if line.get_linestyle() == "-" and len(line.get_xdata()) > 2
     ]
     assert np.array_equal(paths, episode.poses[10:50, :, :2].swapaxes(0, 1))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "changes",
+    [
+        HEXAPOD | {"world.sight": 0},
+        HEXAPOD | {"world.predators": 1, "world.steps": 1},
+        {"world.cycles": 1, "world.predators": 12, "world.prey": 4},
+        {"world.cycles": 30, "world.prey_speed": 0, "world.arena_mm": 100_000},
+        {"world.cycles": 5, "world.learning": True, "episodes": 100},
+    ],
+)
+def test_a_world_at_the_edge_of_its_settings_is_analysed_without_a_warning(changes):
+    team = random_team(changes)
+    measures = team.behaviour.measures()
+    assert sum(share for name, share in measures.items() if name in ROLE_SHARES) == pytest.approx(1)
+    assert len(plot_heat_maps(team.behaviour).axes) == len(team.genomes) + 1
+    assert team.probe().records()[0]["score"] == pytest.approx(team.scores.score)
