@@ -1,5 +1,6 @@
 """Finding experiments, and a page of them in a fixed number of queries."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -48,7 +49,9 @@ def find_experiments(
     """Newest first. Each of the words must be in the name or the notes; `owner` is "me" or "others"."""
     found = visible_experiments(user).select_related("owner")
     for word in words.split():
-        found = found.filter(Q(name__icontains=word) | Q(notes__icontains=word))
+        # SQLite's LIKE ignores the case of ASCII letters only. Its regular expressions are slower.
+        lookup, text = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
+        found = found.filter(Q((f"name__{lookup}", text)) | Q((f"notes__{lookup}", text)))
     if state:
         found = found.filter(STATE_FILTERS[state][1])
     if world:
@@ -66,7 +69,7 @@ def listed(experiments: Iterable[Experiment]) -> list[Listed]:
     for tally in by_state.annotate(
         runs=Count("id"), first=Min("id"), done=Sum("generation"), wanted=Sum("generations")
     ):
-        tallies[tally["experiment"]][tally["state"]] = tally
+        tallies[tally["experiment"]][tally["state"]] = dict(tally)
     first_ids = [min(tally["first"] for tally in states.values()) for states in tallies.values()]
     first_runs = Run.objects.filter(pk__in=first_ids).values(
         "experiment", "score", "capture_rate", "thumbnail"

@@ -63,7 +63,11 @@ def open_file(request: HttpRequest) -> HttpResponse:
 @require_safe
 def clone(request: HttpRequest, access: Access, run: Run | None = None) -> HttpResponse:
     """The form, filled in with the settings of an experiment, or of one of its runs alone."""
-    config = parse_config((run or access.experiment).config)
+    try:
+        config = parse_config((run or access.experiment).config)
+    except ConfigError as error:
+        messages.error(request, f"This version cannot use those settings: {error}")
+        return redirect("new")
     return _page(request, ConfigForm.showing(config), original=access.experiment)
 
 

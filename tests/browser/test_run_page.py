@@ -154,8 +154,9 @@ def test_a_run_that_fails_says_why_and_offers_a_retry(page, installation):
 def test_a_long_hold_is_skipped_and_a_turn_takes_the_shorter_way(page):
     plan, heading = page.evaluate(
         """async () => {
-            const { schedule } = await import("/static/js/schedule.js");
-            const { poseAt } = await import("/static/js/episode.js");
+            const beside = document.querySelector("script[src]").src;
+            const { schedule } = await import(new URL("schedule.js", beside));
+            const { poseAt } = await import(new URL("episode.js", beside));
             const free = Array(1001).fill(0);
             const held = free.map((_, frame) => (frame >= 100 && frame < 150) || frame >= 360);
             const episode = { kind: "khepera", predators: 1, frames: 1001, x: [free, free], y: [free, free] };

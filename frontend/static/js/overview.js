@@ -33,6 +33,7 @@ export class Overview {
   showCurve(curve) {
     this.#curve = curve;
     this.#chart.show(curve);
+    document.querySelector(".chart-footer").hidden = !curve.training.generation.length;
     this.#showScore();
   }
 

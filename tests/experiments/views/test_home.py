@@ -1,4 +1,5 @@
 import pytest
+from django.utils.encoding import iri_to_uri
 
 from experiments.models import Colleague, State
 from experiments.services.experiments import set_notes
@@ -6,13 +7,13 @@ from tests.support.factories import evolved, queued
 
 
 def names(client, query=""):
-    return [row.experiment.name for row in client.get(f"/?{query}").context["rows"]]
+    return [row.experiment.name for row in client.get("/?" + iri_to_uri(query)).context["rows"]]
 
 
 @pytest.fixture
 def several(owner, django_user_model):
     evolved(owner, name="Done 100%")
-    set_notes(queued(owner, {"world.kind": "hexapod"}, name="Legs"), "Measured gaits from the lab")
+    set_notes(queued(owner, {"world.kind": "hexapod"}, name="Legs"), "Measured gaits (Zürich)")
     study = queued(owner, name="Study", replications=3)
     study.runs.filter(replication=1).update(state=State.FAILED)
     colleague = django_user_model.objects.create_user("colleague")
@@ -24,6 +25,7 @@ def test_search_and_filters_find_the_right_experiments(owner_client, several):
     expected = {
         "": ["Theirs", "Study", "Legs", "Done 100%"],
         "words=GAITS+legs": ["Legs"],
+        "words=(ZÜRICH": ["Legs"],
         "words=%25": ["Done 100%"],
         "words=private": [],
         "state=finished": ["Done 100%"],

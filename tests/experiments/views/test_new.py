@@ -91,6 +91,13 @@ def test_cloning_fills_the_form_with_an_experiment_or_one_of_its_runs(owner, own
     assert (alone.world.prey, alone.first_replication, alone.replications, alone.sweep) == (2, 2, 1, {})
 
 
+def test_cloning_settings_that_this_version_refuses_says_which(owner, owner_client):
+    experiment = queued(owner)
+    Experiment.objects.update(config=experiment.config | {"colour": "red"})
+    response = owner_client.get(f"/experiments/{experiment.pk}/clone/", follow=True)
+    assert "colour is not a setting" in response.text
+
+
 def test_a_file_from_notepad_fills_the_form(owner_client):
     file = SimpleUploadedFile(
         "a.toml", '[world]\r\nkind = "Hexapod"\r\npredators = 2\r\n'.encode("utf-8-sig")
