@@ -37,7 +37,8 @@ VISITOR_ALLOWANCES = {REPLAYS: ("replays", 120), ANALYSES: ("analyses", 30)}  # 
 @scoped()
 def page(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
     can_simulate = teams.can_simulate(run)
-    team = {"generation": request.GET["generation"]} if request.GET.get("generation") else {}
+    generation = request.GET.get("generation")
+    team = {"generation": generation} if generation and can_simulate else {}
     context = {
         "run": run,
         "first_replay": urlencode({**team, "episode": request.GET.get("episode", "typical")}),

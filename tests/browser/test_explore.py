@@ -98,9 +98,8 @@ def test_a_replay_is_scrubbed_stepped_and_inspected(page, khepera):
 
 
 def test_a_probe_is_watched_beside_the_team_and_saved(page, khepera, console):
-    open_replay(page, f"{khepera}explore/")
-    page.get_by_label("Champion of generation").fill("1")
-    page.keyboard.press("Enter")
+    open_replay(page, f"{khepera}explore/?generation=2")
+    page.get_by_label("Generation, from the first").press("ArrowLeft")
     expect(page.locator("figcaption strong").first).to_have_text("Champion of generation 1")
 
     page.locator("#measures").scroll_into_view_if_needed()

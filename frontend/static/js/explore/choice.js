@@ -17,9 +17,10 @@ export class Choice extends EventTarget {
     this.#form = form;
     const { slider, generation, beside, other } = form.elements;
     const address = new URLSearchParams(location.search);
-    generation.value = address.get("generation") ?? "";
+    // A run that cannot be simulated offers no other team, whatever a link asks for.
+    const offered = (field) => (field.closest("[hidden]") ? "" : (address.get(field.name) ?? ""));
+    [generation.value, this.#beside] = [offered(generation), offered(beside)];
     this.episode = address.get("episode") ?? "typical";
-    this.#beside = address.get("beside") ?? "";
     this.#show();
 
     slider.addEventListener("input", () => (generation.value = slider.value === slider.max ? "" : slider.value));

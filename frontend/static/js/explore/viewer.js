@@ -105,8 +105,10 @@ export class Viewer extends EventTarget {
    * @returns {boolean}
    */
   #wantsKey({ key, target, ctrlKey, metaKey, altKey }) {
-    const taken = key === " " ? "button, summary, input:not([type=range])" : "input:not([type=range])";
-    if (ctrlKey || metaKey || altKey || target.closest(`${taken}, select, textarea, dialog, .scroll`)) return false;
+    const fields = "input:not([data-part=time]), select, textarea, dialog, .scroll";
+    const taken = target.closest(key === " " ? `${fields}, button, summary` : fields);
+    // AltGr, which many layouts need for brackets, reports both the control and the alt key.
+    if (taken || metaKey || ctrlKey !== altKey) return false;
     const { top, bottom } = this.#part.stages.getBoundingClientRect();
     return bottom > 0 && top < innerHeight;
   }
