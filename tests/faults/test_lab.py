@@ -169,3 +169,13 @@ def test_a_message_that_is_delivered_many_times_evolves_nothing_twice(lab, study
         wait_for(redelivered_until_the_end)
         wait_for(lambda: not broker.llen(QUEUE))
     assert_undisturbed(lab, experiment_id, study)
+
+
+def test_an_idle_socket_stays_open(lab):
+    experiment_id = lab.submit(tiny_config())
+    with lab.server.socket(f"/experiments/{experiment_id}/", ping_interval=None) as socket:
+        next(now for now in messages(socket, "experiment") if now["waiting"])
+        with pytest.raises(TimeoutError):
+            socket.recv(7)  # longer than redis-py's own timeout
+        lab.server.post(f"/experiments/{experiment_id}/control/", action="cancel")
+        assert next(messages(socket, "experiment"))["state"] == "cancelled"

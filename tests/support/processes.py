@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -87,6 +88,19 @@ class Server(Process):
         headers = {"Cookie": self.cookie}
         address = f"ws://127.0.0.1:{self.port}/ws{path}"
         return connect(address, origin=self.url, additional_headers=headers, proxy=None, **options)
+
+    def stalled_socket(self, path):
+        """A websocket that completes its handshake and never reads again."""
+        stalled = socket.socket()
+        stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        stalled.connect(("127.0.0.1", self.port))
+        stalled.sendall(
+            f"GET /ws{path} HTTP/1.1\r\nHost: 127.0.0.1:{self.port}\r\nCookie: {self.cookie}\r\n"
+            "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+            "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n".encode()
+        )
+        assert stalled.recv(12) == b"HTTP/1.1 101"
+        return stalled
 
 
 class Installation:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from contextlib import ExitStack
 from itertools import islice
 
 import pytest
@@ -51,6 +52,18 @@ def test_a_viewer_sees_generations_and_episodes_before_they_are_committed(instal
             )
         lengths = [curve["training"]["generation"][-1] for curve in islice(messages(socket, "curve"), 6)]
     assert lengths == sorted(set(lengths))
+
+
+def test_200_viewers_keep_up_with_a_run_though_50_of_them_stall(installation, server, endless):
+    path = run_path(installation, endless)
+    with ExitStack() as sockets:
+        for _ in range(50):
+            sockets.enter_context(server.stalled_socket(path))
+        readers = [sockets.enter_context(server.socket(path, max_queue=None)) for _ in range(150)]
+        [(committed,)] = run_rows(installation, endless, "generation")
+        for reader in readers:
+            next(episode for episode in messages(reader, "episode") if episode["generation"] > committed)
+        assert "Tiny" in server.get(path)
 
 
 def test_a_run_stops_counting_as_watched_when_its_viewers_leave(installation, server, endless):
