@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
+from pydantic_core import from_json
 
 from experiments.bundles.records import BundledRun, Count, Record, Text, Word
 from simulation.assessment import MAX_EPISODE
@@ -71,8 +72,8 @@ def _check_history(history: History, generations: int, config: Config) -> None:
     _require(all(map(_are_numbers, figures)), "its history has figures that are not numbers")
 
 
-def _check_episode(plain: dict[str, Any], label: str, config: Config, same_engine: bool) -> None:
-    episode, world = _Episode.model_validate(plain), config.world
+def _check_episode(text: bytes, label: str, config: Config, same_engine: bool) -> None:
+    episode, world = _Episode.model_validate(from_json(text, allow_inf_nan=False)), config.world
     scene = world.scene()
     _require(
         (episode.kind, episode.predators, episode.prey) == (world.kind, world.predators, world.prey_count)

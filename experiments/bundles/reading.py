@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from pydantic import ValidationError
-from pydantic_core import from_json
 
 from experiments.bundles.archive import Archive, BundleError
 from experiments.bundles.checks import check_run
@@ -54,11 +53,8 @@ class Bundle:
         if record.state == "finished":
             with _reading(names.team):
                 team = unpack(archive.read(names.team)).get("team")
-        episodes = {}
-        for label in EPISODE_LABELS:
-            if (name := names.episode(label)) in archive:
-                with _reading(name):
-                    episodes[label] = from_json(archive.read(name))
+        recorded = [label for label in EPISODE_LABELS if names.episode(label) in archive]
+        episodes = {label: archive.read(names.episode(label)) for label in recorded}
         return BundledRun(record, history, checkpoint, team, episodes)
 
     def _checked(self, number: int, expected: dict[str, PlannedRun]) -> PlannedRun:

@@ -61,7 +61,7 @@ class BundledRun:
     history: History | None
     checkpoint: bytes | None
     team: Array | None
-    episodes: dict[str, dict[str, Any]]  # by label, as the player takes them
+    episodes: dict[str, bytes]  # JSON by label. It is most of a bundle, so it is parsed only where needed.
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from pydantic_core import from_json
 
 from experiments.bundles.reading import Bundle
 from experiments.bundles.records import BundledRun, RunRecord
@@ -104,10 +105,11 @@ def _result_agreements(claimed: BundledRun, result: Result, examiner: Examiner) 
     }
 
 
-def _episode_agreements(episodes: dict[str, Any], result: Result, examiner: Examiner) -> Iterator[bool]:
+def _episode_agreements(episodes: dict[str, bytes], result: Result, examiner: Examiner) -> Iterator[bool]:
     """The best episode must not pass for the typical one."""
     notable = examiner.test(result.team).notable()
-    for label, claimed in episodes.items():
+    for label, text in episodes.items():
+        claimed = from_json(text)
         yield claimed["number"] == notable.get(label)
         played = examiner.record(result.team, claimed["number"]).to_json()
         yield all(claimed[name] == played[name] for name in ("frames", "score", "captured", "x", "y"))

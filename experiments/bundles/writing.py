@@ -61,4 +61,4 @@ def _run_files(names: RunFiles, run: BundledRun) -> Iterator[NamedFile]:
     if run.team is not None:
         yield names.team, pack({"team": run.team})
     for label, episode in sorted(run.episodes.items()):
-        yield names.episode(label), to_json(episode)
+        yield names.episode(label), episode

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import IO
 
+from pydantic_core import to_json
+
 from experiments.bundles.records import BundledRun, ExperimentRecord, RunRecord
 from experiments.bundles.writing import write_bundle
 from experiments.jobs.recordings import final_episodes
@@ -27,10 +29,11 @@ def evolve_example(
 def _bundled(run: StudyRun) -> BundledRun:
     assert run.result is not None
     facts = vars(run.outcome()) | {"engine_version": ENGINE_VERSION, "verifiable": True, "error": ""}
+    episodes = final_episodes(Examiner(run.plan.config), run.result)
     return BundledRun(
         record=RunRecord(**{name: facts[name] for name in RunRecord.model_fields}),
         history=run.history,
         checkpoint=run.checkpoint,
         team=run.result.team,
-        episodes=final_episodes(Examiner(run.plan.config), run.result),
+        episodes={label: to_json(episode) for label, episode in episodes.items()},
     )

@@ -3,13 +3,15 @@
 from typing import IO
 
 import numpy as np
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from experiments.bundles.records import BundledRun, ExperimentRecord, RunRecord
 from experiments.bundles.writing import write_bundle
 from experiments.models import Experiment, Run, State
 from experiments.models.experiments import ACTIVE_STATES
 from experiments.selectors.outcomes import outcomes
-from experiments.selectors.runs import final_team, recorded_episodes
+from experiments.selectors.runs import final_team, run_config
 from simulation.history import from_bytes
 
 
@@ -24,7 +26,9 @@ def _bundled(run_id: int) -> BundledRun:
     # A worker may commit meanwhile. One query gives a row and checkpoint that agree, and slices never change.
     run = Run.objects.select_related("checkpoint").get(pk=run_id)
     slices = run.slices.filter(first_generation__lt=run.generation).values_list("data", flat=True)
+    episodes = run.recordings.values_list("label", Cast("data", TextField()))
     fields = {name: getattr(run, name) for name in RunRecord.model_fields}
+    fields["config"] = run_config(run).table()  # in one order, whichever database held it
     if run.state in ACTIVE_STATES:
         fields["state"] = State.PAUSED.value
     return BundledRun(
@@ -32,5 +36,5 @@ def _bundled(run_id: int) -> BundledRun:
         history=np.concatenate([from_bytes(bytes(data)) for data in slices]) if run.generation else None,
         checkpoint=bytes(run.checkpoint.data) if run.generation else None,
         team=final_team(run),
-        episodes=recorded_episodes(run),
+        episodes={label: text.encode() for label, text in episodes},
     )

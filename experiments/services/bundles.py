@@ -5,12 +5,17 @@ from typing import IO
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Value
+from django.db.models.functions import Cast
+from pydantic_core import from_json
 
 from experiments import curves
 from experiments.bundles.reading import Bundle
 from experiments.bundles.records import BundledRun
 from experiments.jobs.commits import team_bytes, thumbnail_of
 from experiments.models import Checkpoint, Experiment, HistorySlice, RecordedEpisode, Run
+from experiments.models.fields import VerbatimJSONField
+from experiments.selectors.runs import SHOWN_FIRST
 from simulation.history import to_bytes
 from simulation.sweep import PlannedRun
 
@@ -41,14 +46,17 @@ def _restore(experiment: Experiment, plan: PlannedRun, bundled: BundledRun) -> N
         run.curve = curves.extended({}, bundled.history)
     if bundled.team is not None:
         run.team = team_bytes(bundled.team)
-    run.thumbnail = thumbnail_of(bundled.episodes)
+    shown = bundled.episodes.keys() & SHOWN_FIRST
+    run.thumbnail = thumbnail_of({label: from_json(bundled.episodes[label]) for label in shown})
     run.save()
     if bundled.checkpoint is not None:
         Checkpoint.objects.create(run=run, data=bundled.checkpoint)
     HistorySlice.objects.bulk_create(_slices(run, bundled))
-    RecordedEpisode.objects.bulk_create(
-        RecordedEpisode(run=run, label=label, data=data) for label, data in bundled.episodes.items()
-    )
+    for label, text in bundled.episodes.items():
+        # As text: encoding it again would triple the time for which every other writer of SQLite waits.
+        RecordedEpisode.objects.create(
+            run=run, label=label, data=Cast(Value(text.decode()), VerbatimJSONField())
+        )
 
 
 def _slices(run: Run, bundled: BundledRun) -> Iterator[HistorySlice]:

@@ -23,7 +23,7 @@ def run(installation, server):
 
 @pytest.fixture(scope="module")
 def study(installation, server):
-    conditions = {MARKUP: {}, "pairs": {"world.predators": 2}}
+    conditions = {MARKUP: {}, "longer": {"world.cycles": 80}}
     settings = {"world.cycles": 60, "replications": 2, "conditions": conditions}
     return finished(installation, server, tiny_config(settings, name=f"Study {MARKUP}"))
 
@@ -103,7 +103,10 @@ def test_a_study_shows_its_figures_and_replays_from_its_single_file_offline(page
     for figure in ("the learning curves", "the final results", "the differences"):
         assert reader.get_by_alt_text(f"A figure of {figure}").evaluate("image => image.naturalWidth") > 100
     expect_markup_as_text(reader, "Study", "Notes")
-    reader.get_by_label("Replay", exact=True).select_option("pairs")
+    expect_motion(reader)
+    expect(reader.get_by_label("Time in the episode")).to_have_attribute("max", "60")
+    reader.get_by_label("Replay", exact=True).select_option("longer")
+    expect(reader.get_by_label("Time in the episode")).to_have_attribute("max", "80")
     expect_motion(reader)
     assert requests == [path.as_uri()]
 

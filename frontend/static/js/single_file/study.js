@@ -4,14 +4,14 @@ import { Player } from "../player.js";
 import { replays, unpacked } from "./replays.js";
 
 if (replays.length) {
-  const root = document.getElementById("player");
-  const player = new Player(root);
+  const player = new Player(document.getElementById("player"));
   const choice = document.getElementById("condition");
-  const chosen = async () => [await unpacked(replays[choice.selectedIndex])];
 
-  player.offer(await chosen());
-  choice.addEventListener("change", async () => {
-    player.offer(await chosen());
-    root.querySelector('[data-player="next"]').click();
-  });
+  const showChoice = async () => {
+    const episode = await unpacked(replays[choice.selectedIndex]);
+    player.offer([episode]);
+    player.show(episode);
+  };
+  choice.addEventListener("change", showChoice);
+  showChoice();
 }
