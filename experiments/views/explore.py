@@ -29,9 +29,10 @@ Query = dict[str, Any]
 
 POLL_SECONDS = 2.0
 FILE_SECONDS = 50.0  # a file cannot be polled for, and proxies give up after a minute
-# Replays have threads of their own, so that none waits for an analysis.
-REPLAYS, ANALYSES = Workbench(threads=2), Workbench(threads=2)
-VISITOR_ALLOWANCES = {REPLAYS: ("replays", 120), ANALYSES: ("analyses", 30)}  # new work, per minute
+# Each size of work has threads of its own, so that what is quick never waits for what is slow.
+REPLAYS, MEASURES, TRIALS = (Workbench(threads=2) for _ in range(3))
+# New work that a link holder may ask for in a minute.
+VISITOR_ALLOWANCES = {REPLAYS: ("replays", 120), MEASURES: ("measures", 40), TRIALS: ("trials", 20)}
 
 
 @scoped()
@@ -93,8 +94,9 @@ def robot(request: HttpRequest, access: Access, run: Run, query: Query) -> HttpR
 @answer
 def measures(request: HttpRequest, access: Access, run: Run, query: Query) -> HttpResponse:
     key, behaviour, named = _observed(run, query)
-    found = _work(ANALYSES, access, (key, "measures"), lambda: findings.behaviour_context(behaviour()))
-    return render(request, "explore/measures.html", {"run": run, "query": urlencode(named), **found})
+    found = _work(MEASURES, access, (key, "measures"), lambda: findings.behaviour_context(behaviour()))
+    context = {"run": run, "query": urlencode(named), "can_simulate": teams.can_simulate(run), **found}
+    return render(request, "explore/measures.html", context)
 
 
 @answer
@@ -112,14 +114,14 @@ def heat_maps(request: HttpRequest, access: Access, run: Run, query: Query, endi
         themed = bool(columns) and ending == "svg"
         return rendering.render(lambda: plot_heat_maps(measured, columns=columns or 3), ending, themed=themed)
 
-    body = _work(ANALYSES, access, (key, ending, columns), draw, for_file=True)
+    body = _work(MEASURES, access, (key, ending, columns), draw, for_file=True)
     return attachment(body, f"heat-maps.{ending}")
 
 
 @answer
 def ablation(request: HttpRequest, access: Access, run: Run, query: Query, csv: bool = False) -> HttpResponse:
     subject = _whole_team(run, query)
-    table = _work(ANALYSES, access, (subject.key, "ablation"), lambda: subject.team().ablate(), for_file=csv)
+    table = _work(TRIALS, access, (subject.key, "ablation"), lambda: subject.team().ablate(), for_file=csv)
     if csv:
         return attachment(table.to_csv().encode(), "ablation.csv")
     context = {"run": run, "query": urlencode(subject.query), **findings.ablation_context(table)}
@@ -135,13 +137,12 @@ def probes(request: HttpRequest, access: Access, run: Run, query: Query, csv: bo
         asked = {"setting": query["setting"], "value": query.get("value", "")}
         settings = {teams.probed_setting(subject.config, asked["setting"]).name: read_values(asked["value"])}
     key = (subject.key, "probes", repr(settings))
-    table = _work(ANALYSES, access, key, lambda: subject.team().probe(settings), for_file=csv)
+    table = _work(TRIALS, access, key, lambda: subject.team().probe(settings), for_file=csv)
     if csv:
         return attachment(table.to_csv().encode(), "probes.csv")
     found = findings.probe_context(table, teams.probed_settings(subject.config))
-    return render(
-        request, "explore/probes.html", {"run": run, "query": urlencode(subject.query | asked), **found}
-    )
+    context = {"run": run, "query": urlencode(subject.query | asked), **found}
+    return render(request, "explore/probes.html", context)
 
 
 def _work(
@@ -151,7 +152,12 @@ def _work(
         access.spend(*VISITOR_ALLOWANCES[bench])
 
     patience = FILE_SECONDS if for_file else POLL_SECONDS
-    return bench.result(key, work, experiment=access.experiment.pk, patience=patience, admit=admit)
+    try:
+        return bench.result(key, work, experiment=access.experiment.pk, patience=patience, admit=admit)
+    except Unfinished:
+        if for_file:  # a browser would save "ask again" as the file
+            raise Overloaded from None
+        raise
 
 
 def _episode(query: Query) -> int | str:

@@ -21,7 +21,7 @@ HEXAPOD = {"world.kind": "hexapod", "world.capture_distance": 120}
 @pytest.fixture(autouse=True)
 def empty_benches(monkeypatch):
     monkeypatch.setattr(explore, "POLL_SECONDS", 60)
-    for bench in (explore.REPLAYS, explore.ANALYSES):
+    for bench in explore.VISITOR_ALLOWANCES:
         monkeypatch.setattr(bench, "result", Workbench(2).result)
 
 
@@ -172,7 +172,9 @@ def test_pages_and_replays_answer_while_an_analysis_is_stuck(run, get, monkeypat
     monkeypatch.setattr(Team, "ablate", lambda team: released.wait() and ablate(team))
     with monkeypatch.context() as impatient:
         impatient.setattr(explore, "POLL_SECONDS", 0)
-        assert get(run, "ablation/").status_code == 202
+        impatient.setattr(explore, "FILE_SECONDS", 0)
+        assert (get(run, "ablation/").status_code, get(run, "ablation.csv").status_code) == (202, 503)
+    assert get(run, "measures/").status_code == 200
     assert get(run).status_code == get(run, "replay/", generation=0).status_code == 200
     released.set()
     assert "Removed" in get(run, "ablation/").text

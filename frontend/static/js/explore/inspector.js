@@ -26,8 +26,8 @@ const WORLDS = { hexapod, khepera };
  * @param {string[]} roleNames
  */
 export function inspect(root, viewer, roleNames) {
-  const [title, role, robots, hint, body] = ["h2", ".badge", "[data-part=robots]", ".help", ".content"].map((selector) =>
-    root.querySelector(selector),
+  const [title, role, robots, hint, body] = ["h2", ".badge", "[data-part=robots]", ".help", ".content"].map(
+    (selector) => root.querySelector(selector),
   );
   const untitled = title.textContent;
   const loader = new Loader(root);
@@ -45,16 +45,21 @@ export function inspect(root, viewer, roleNames) {
   }
 
   function listRobots(replay) {
-    if (replay !== listed) robots.replaceChildren(...robotsOf(replay).map((robot) => robotButton(viewer, replay, robot)));
+    if (replay !== listed)
+      robots.replaceChildren(...robotsOf(replay).map((robot) => robotButton(viewer, replay, robot)));
     listed = replay;
-    for (const [robot, button] of [...robots.children].entries()) button.ariaPressed = robot === viewer.selection?.robot;
+    for (const [robot, button] of [...robots.children].entries())
+      button.ariaPressed = robot === viewer.selection?.robot;
   }
 
   viewer.clock.addEventListener("tick", update);
   viewer.addEventListener("select", () => {
     const { replay, robot } = viewer.selection ?? {};
     listRobots(replay ?? viewer.replays[0]);
-    setText(title, replay ? robotName(replay, robot) + (replay === viewer.replays[1] ? ", on the right" : "") : untitled);
+    setText(
+      title,
+      replay ? robotName(replay, robot) + (replay === viewer.replays[1] ? ", on the right" : "") : untitled,
+    );
     hint.hidden = Boolean(replay);
     [show, shownFrame] = [null, null];
     update();

@@ -63,7 +63,9 @@ export class Viewer extends EventTarget {
     this.clock.addEventListener("tick", () => this.#draw());
     this.#part.time.addEventListener("input", ({ target }) => this.clock.stopAt(target.valueAsNumber));
     this.#part.speed.addEventListener("change", () => this.#changeSpeed(0));
-    root.addEventListener("click", (event) => this.#obey(event.target.closest("[data-command]")?.dataset.command, event));
+    root.addEventListener("click", (event) =>
+      this.#obey(event.target.closest("[data-command]")?.dataset.command, event),
+    );
     document.addEventListener("keydown", (event) => this.#wantsKey(event) && this.#obey(KEYS[event.key], event));
   }
 

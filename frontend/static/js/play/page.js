@@ -48,7 +48,10 @@ const handlers = {
   over(freedom) {
     phase = "over";
     const seconds = duration(freedom.steps * game.step_seconds);
-    announce(`${describe(freedom)} (${seconds})`, `From this start, the usual prey: ${describe(game.own_prey).toLowerCase()}.`);
+    announce(
+      `${describe(freedom)} (${seconds})`,
+      `From this start, the usual prey: ${describe(game.own_prey).toLowerCase()}.`,
+    );
     const games = part.results.querySelector("tbody");
     const cells = [freedom, game.own_prey].map((result) => element("td", {}, describe(result)));
     games.prepend(element("tr", {}, element("th", { scope: "row" }, `${start}`), ...cells));
@@ -116,7 +119,10 @@ function draw() {
  */
 function announce(headline, detail) {
   const episode = game?.episode;
-  part.verdict.classList.toggle("low", Boolean(episode) && episode.y[episode.predators].at(-1) > episode.scene.size / 2);
+  part.verdict.classList.toggle(
+    "low",
+    Boolean(episode) && episode.y[episode.predators].at(-1) > episode.scene.size / 2,
+  );
   part.verdict.hidden = false;
   setText(part.verdict.firstElementChild, headline);
   setText(part.verdict.lastElementChild, detail);
@@ -128,7 +134,11 @@ function announce(headline, detail) {
  */
 function describe({ steps, ending }) {
   const { caught, step } = worldOf(game.episode);
-  const words = { caught: `${caught[0].toUpperCase()}${caught.slice(1)} after`, time: "Free for all", escaped: "Escaped after" };
+  const words = {
+    caught: `${caught[0].toUpperCase()}${caught.slice(1)} after`,
+    time: "Free for all",
+    escaped: "Escaped after",
+  };
   return `${words[ending]} ${number(steps)} ${step}s`;
 }
 
@@ -139,7 +149,10 @@ part.again.addEventListener("click", () => begin());
 part.options.addEventListener("submit", (event) => event.preventDefault());
 part.options.addEventListener("change", () => begin());
 // Arrow keys would go on to change a pace that was just clicked, where the player expects to steer.
-part.options.addEventListener("pointerup", ({ target }) => target.type === "radio" && setTimeout(() => part.canvas.focus()));
+part.options.addEventListener(
+  "pointerup",
+  ({ target }) => target.type === "radio" && setTimeout(() => part.canvas.focus()),
+);
 document.addEventListener("keydown", (event) => {
   const commands = { p: pause, n: () => begin(start + 1), r: () => begin() };
   if (isForTheGame(event) && !event.repeat) commands[event.key.toLowerCase()]?.();

@@ -43,7 +43,11 @@ function bodyPlan(angles, senses) {
   const ray = (angle, place, sense) => {
     const x = 5 * place - 2.5 * (senses.length - 1);
     const length = sense ? 0 : RAY_PX;
-    return svgElement("line", { class: sense, transform: `rotate(${-angle}) translate(${x} ${-BODY_PX})`, y2: -length });
+    return svgElement("line", {
+      class: sense,
+      transform: `rotate(${-angle}) translate(${x} ${-BODY_PX})`,
+      y2: -length,
+    });
   };
   const tracks = senses.flatMap((_, place) => angles.map((angle) => ray(angle, place, "")));
   const rays = senses.flatMap((sense, place) => angles.map((angle) => ray(angle, place, sense)));
@@ -66,7 +70,9 @@ function bodyPlan(angles, senses) {
  * @returns {{node: Element, show: (readings: number[], weights: number[]) => void}}
  */
 function sensorTable(angles, senses) {
-  const cells = senses.flatMap((sense) => angles.map(() => [element("td", { class: sense }), element("td"), element("td")]));
+  const cells = senses.flatMap((sense) =>
+    angles.map(() => [element("td", { class: sense }), element("td"), element("td")]),
+  );
   const heading = (text, attributes) => element("th", { scope: "col", ...attributes }, text);
   const head = element(
     "thead",
