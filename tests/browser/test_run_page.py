@@ -75,6 +75,7 @@ def test_a_run_is_paused_resumed_cancelled_retried_and_deleted_by_keyboard(page,
     page.keyboard.press("Enter")
     expect(state).to_have_text("running")
     wait_for_more_generations(page)
+    page.route("**/control/", lambda route: route.fetch(), times=1)  # Cancel is done, but its answer is late.
     button(page, "Cancel").press("Enter")
     expect(state).to_have_text("cancelled")
     button(page, "Retry").press("Enter")

@@ -31,15 +31,19 @@ async function send(form, submitter) {
 
 for (const form of document.querySelectorAll("form[data-control]")) {
   const error = document.getElementById(form.dataset.error);
+  const sending = new Set();
   const output = form.querySelector("output");
   form.addEventListener("input", () => output?.replaceChildren());
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (form.ariaBusy) return; // A double click must not extend a run twice.
-    form.ariaBusy = "true";
-    error.textContent = await send(form, event.submitter);
+    // A double click must not extend a run twice. Other buttons stay live: the socket may offer Retry
+    // before the answer to Cancel is here.
+    const { submitter } = event;
+    if (sending.has(submitter)) return;
+    sending.add(submitter);
+    error.textContent = await send(form, submitter);
     error.hidden = !error.textContent;
-    form.ariaBusy = null;
+    sending.delete(submitter);
     if (!error.hidden) return;
     form.closest("dialog")?.close();
     output?.replaceChildren(output.dataset.confirms);
