@@ -40,7 +40,7 @@ logger = logging.getLogger(__name__)
 def socket_router(patterns: Sequence[URLPattern]) -> URLRouter:
     """Serve consumers in both scopes under `/ws`, with `scope["access"]` and, by `run_id`, `scope["run"]`."""
     guarded = [
-        path(f"ws/{prefix}{pattern.pattern}", _guard(pattern.callback))  # type: ignore[call-overload]
+        path(f"ws/{prefix}{pattern.pattern}", _guard(pattern.callback))  # type: ignore[arg-type]
         for prefix in SCOPES
         for pattern in patterns
     ]

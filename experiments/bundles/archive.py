@@ -33,6 +33,10 @@ SMALL_BYTES = 64 * MIB  # which any bundle may unpack to
 class BundleError(Exception):
     """Why a bundle was refused, in words for the user."""
 
+    def __init__(self, reason: str) -> None:
+        # It may quote the bundle, and may end up in a terminal.
+        super().__init__("".join(letter if letter.isprintable() else "?" for letter in reason))
+
 
 class _Header(BaseModel):
     """What every version of the manifest has."""

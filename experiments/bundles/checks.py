@@ -14,6 +14,7 @@ from simulation.driver import Evolution
 from simulation.history import History
 from simulation.version import ENGINE_VERSION
 
+SCENE_KEYS = {"size", "radius", "unit", "seconds_per_frame"}  # a later release may add others
 MAX_MAGNITUDE = 1e12  # far beyond any score or position, and still safe to square and to plot
 
 
@@ -77,7 +78,8 @@ def _check_episode(text: bytes, label: str, config: Config, same_engine: bool) -
     scene = world.scene()
     _require(
         (episode.kind, episode.predators, episode.prey) == (world.kind, world.predators, world.prey_count)
-        and (episode.scene == scene if same_engine else episode.scene.keys() >= scene.keys()),
+        and episode.scene.keys() >= SCENE_KEYS
+        and not (same_engine and any(episode.scene.get(key, value) != value for key, value in scene.items())),
         f"its {label} episode is from another world",
     )
     shape = (episode.predators + episode.prey, episode.frames)

@@ -22,7 +22,6 @@ class Record(BaseModel):
 
 
 class ExperimentRecord(Record):
-    name: Annotated[Text, Field(min_length=1, max_length=200)]
     notes: Text
     config: dict[str, Any]
 

@@ -23,7 +23,7 @@ README = b"""This is one experiment, exported from predprey.
     predprey verify FILE.zip    evolves it again, and says whether the results match
 
 config.toml                 its settings: `predprey evolve config.toml` takes them
-experiment.json             its name, notes and settings
+experiment.json             its notes and settings
 tables/                     its results, for reading; import and verify use runs/ instead
 runs/N/run.json             a run's own settings, engine version, result and digest
 runs/N/history.npz          each generation's figures and champion genomes

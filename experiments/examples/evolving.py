@@ -22,7 +22,7 @@ def evolve_example(
 ) -> None:
     config = example.config
     runs = run_study(config, threads=threads, on_progress=on_progress)
-    experiment = ExperimentRecord(name=config.name, notes=example.summary, config=config.table())
+    experiment = ExperimentRecord(notes=example.summary, config=config.table())
     write_bundle(file, experiment, map(_bundled, runs), [run.outcome() for run in runs])
 
 
@@ -31,7 +31,7 @@ def _bundled(run: StudyRun) -> BundledRun:
     facts = vars(run.outcome()) | {"engine_version": ENGINE_VERSION, "verifiable": True, "error": ""}
     episodes = final_episodes(Examiner(run.plan.config), run.result)
     return BundledRun(
-        record=RunRecord(**{name: facts[name] for name in RunRecord.model_fields}),
+        record=RunRecord.model_validate({name: facts[name] for name in RunRecord.model_fields}),
         history=run.history,
         checkpoint=run.checkpoint,
         team=run.result.team,

@@ -17,7 +17,7 @@ from simulation.history import from_bytes
 
 def export_bundle(experiment: Experiment, file: IO[bytes]) -> None:
     """It names no person and no machine, so it is fit for blind review. Runs under way go in as paused."""
-    record = ExperimentRecord(name=experiment.name, notes=experiment.notes, config=experiment.config)
+    record = ExperimentRecord(notes=experiment.notes, config=experiment.config)
     run_ids = list(experiment.runs.values_list("pk", flat=True))
     write_bundle(file, record, map(_bundled, run_ids), outcomes(experiment, curves=True))
 

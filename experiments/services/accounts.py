@@ -45,16 +45,16 @@ def password_guess(username: str, address: str) -> Iterator[None]:
     A guess is paid for first and refunded if right, so that many sent at once can't all slip through.
     """
     account = username.casefold()
-    limits = [
-        (GUESSES_AT_AN_ACCOUNT_FROM_AN_ADDRESS, "guess", account, address),
-        (GUESSES_FROM_AN_ADDRESS, "guess from", address),
-        (GUESSES_AT_AN_ACCOUNT, "guess at", account),
-    ]
-    for limit in limits:
-        spend(*limit)
+    limits = {
+        ("guess", account, address): GUESSES_AT_AN_ACCOUNT_FROM_AN_ADDRESS,
+        ("guess from", address): GUESSES_FROM_AN_ADDRESS,
+        ("guess at", account): GUESSES_AT_AN_ACCOUNT,
+    }
+    for key, rate in limits.items():
+        spend(rate, *key)
     yield
-    for limit in limits:
-        refund(*limit)
+    for key, rate in limits.items():
+        refund(rate, *key)
 
 
 def invite(label: str) -> Invitation:

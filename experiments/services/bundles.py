@@ -29,9 +29,9 @@ def import_bundle(owner: User, file: IO[bytes]) -> Experiment:
 
 @transaction.atomic
 def restore_bundle(owner: User, bundle: Bundle) -> Experiment:
-    record = bundle.experiment
+    config = bundle.config
     experiment = Experiment.objects.create(
-        owner=owner, name=record.name, notes=record.notes, config=bundle.config.table()
+        owner=owner, name=config.name, notes=bundle.experiment.notes, config=config.table()
     )
     for number, plan in bundle.plans.items():
         _restore(experiment, plan, bundle.run(number))

@@ -43,7 +43,8 @@ def experiment_file(experiment: Experiment) -> str:
 
 
 def run_file(run: Run) -> str:
-    snapshot = payloads.run_snapshot(run) | {"episode": None}
+    snapshot = payloads.run_snapshot(run)
+    snapshot["episode"] = None  # the replays hold it, compressed
     snapshot["progress"]["waiting"] = ""  # nothing in a file is waiting for a worker
     episodes = recorded_episodes(run)
     in_order = (

@@ -5,6 +5,7 @@ import time
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.forms import BaseForm
@@ -50,6 +51,7 @@ def sign_in_by_link(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
+    assert isinstance(request.user, User)
     user = people().get(pk=request.user.pk)  # a copy, so that a refused name doesn't show in the header
     came_by_link = time.time() - request.session.get(LINK_USED_AT, 0) < PASSWORD_RESET_SECONDS
     name_form = NameForm(request.POST if "username" in request.POST else None, instance=user)

@@ -139,6 +139,8 @@ def test_a_part_of_another_run_is_refused(refused, study_bundle, name, reason):
         (EPISODE, with_json(y=lambda y: [["1"] * len(track) for track in y]), "a number for each"),
         (EPISODE, with_json(channels={}), "a number for each"),
         (EPISODE, lambda _: b"[" * 5000, "recursion limit"),
+        (EPISODE, with_json(scene=lambda scene: scene | {"size": 1e9}), "from another world"),
+        ("experiment.json", with_json(config={"sweep": {"\x1b[2J": []}}), r"^[ -~]+$"),
         ("experiment.json", with_json(notes="\0"), "'notes'"),
         ("experiment.json", with_json(config={"generations": -1}), "generations must be"),
     ],

@@ -62,6 +62,20 @@ def test_a_run_is_restored_whole_and_extends_as_if_it_had_never_left(owner, sett
     assert verdicts(exported(copy)) == [Verdict.MATCHES]
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [
+        SHORT | {"world.predators": 0},
+        SHORT | {"world.predators": 12, "world.prey": 4},
+        SHORT | {"episode_budget": 24, "sweep": {"method.population": [4, 8]}},
+        {"world.kind": "hexapod", "world.predators": 1, "method.kind": "team_genome"},
+    ],
+    ids=["no predators", "the largest teams", "an episode budget", "one hexapod"],
+)
+def test_unusual_experiments_verify_too(owner, settings):
+    assert set(verdicts(exported(evolved(owner, settings)))) == {Verdict.MATCHES}
+
+
 def test_a_study_that_has_grown_comes_back_with_every_run_in_its_place(owner):
     design = {
         "sweep": {"world.predators": [3, 2], "seed": [7]},
