@@ -1,6 +1,7 @@
-"""Headers that keep pages, and the secrets in their addresses, to the people they are meant for."""
+"""What keeps pages, and the secrets in their addresses, to the people they are meant for."""
 
-from django.http import HttpRequest, HttpResponse
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.utils.cache import patch_cache_control
 from django.utils.deprecation import MiddlewareMixin
 
@@ -10,6 +11,21 @@ CONTENT_SECURITY_POLICY = (
 )
 # A figure opened in a tab of its own is a document, and matplotlib styles it inline.
 FIGURE_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'"
+
+
+class KnownHostsOnly(MiddlewareMixin):
+    """Django refuses other names too, but with a traceback and advice about a setting that users don't have."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        try:
+            request.get_host()
+        except DisallowedHost:
+            advice = (
+                "This server does not answer to that name. Use the address that “predprey serve” printed, "
+                "or start it with PREDPREY_URL set to the address that you want."
+            )
+            return HttpResponseBadRequest(advice, content_type="text/plain; charset=utf-8")
+        return None
 
 
 class PrivacyHeaders(MiddlewareMixin):

@@ -23,6 +23,11 @@ def test_the_secret_key_is_private_lasting_and_agreed_on_by_all_who_start_togeth
     assert [path.stat().st_mode & 0o777 for path in (folder, *folder.iterdir())] == [0o700, 0o600]
 
 
+def test_an_unknown_host_name_is_told_how_to_become_known(client, caplog):
+    assert "PREDPREY_URL" in client.get("/", headers={"Host": "bench.example.org"}).text
+    assert not [record for record in caplog.records if record.exc_info]
+
+
 def test_several_servers_can_be_given_one_key(tmp_path, monkeypatch):
     monkeypatch.setenv("PREDPREY_SECRET_KEY", "the same everywhere")
     assert security.secret_key(tmp_path) == "the same everywhere"
