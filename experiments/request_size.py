@@ -3,17 +3,19 @@
 from django.template.defaultfilters import filesizeformat
 
 from experiments import limits
-from experiments.socket_access import Application, Receive, Scope, Send
+from experiments.socket_access import Application, Receive, Scope, Send, is_signed_in
 
 
 def size_limited(application: Application) -> Application:
     async def limited(scope: Scope, receive: Receive, send: Send) -> None:
         headers = dict(scope["headers"])
+        length, limit = int(headers.get(b"content-length", 0)), limits.MAX_FORM_BYTES
         is_upload = headers.get(b"content-type", b"").startswith(b"multipart/")
-        limit = limits.MAX_UPLOAD_BYTES if is_upload else limits.MAX_FORM_BYTES
+        if length > limit and is_upload and await is_signed_in(scope):
+            limit = limits.MAX_UPLOAD_BYTES
         if b"transfer-encoding" in headers:
             await _refuse(send, 411, "A request must state its length.")
-        elif int(headers.get(b"content-length", 0)) > limit:
+        elif length > limit:
             await _refuse(send, 413, f"That is too large: at most {filesizeformat(limit)} can be sent.")
         else:
             await application(scope, receive, send)

@@ -1,7 +1,7 @@
 """Django's settings. What users may change comes from the environment: see docs/deployment.md."""
 
 from experiments import limits
-from predprey_site import backends, celery, security  # noqa: F401  (importing celery configures it)
+from predprey_site import assets, backends, celery, security  # noqa: F401  (importing celery configures it)
 from predprey_site.security import *  # noqa: F403
 
 DATA_DIR = backends.DATA_DIR
@@ -39,9 +39,9 @@ USE_I18N = False
 TIME_ZONE = "UTC"
 
 # Static files are served from the packages that hold them, so there is no collectstatic step.
-STATIC_URL = "/static/"
+STATIC_URL = assets.static_url()
 SERVESTATIC_USE_FINDERS = True
-SERVESTATIC_MAX_AGE = 0  # names carry no hash, so browsers must revalidate after an upgrade
+SERVESTATIC_MAX_AGE = 365 * 24 * 3600
 
 DATABASES = {"default": backends.database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -1,10 +1,13 @@
 """The commands `serve`, `worker`, `submit` and `status`, as real processes."""
 
 import json
+import re
 from http.client import HTTPConnection
+from io import BytesIO
 
 import psutil
 import pytest
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from experiments import limits
 from tests.support.configs import tiny_config
@@ -73,11 +76,36 @@ def test_a_bad_command_gets_one_clear_message(installation, monkeypatch, argumen
     [
         ({"Content-Length": limits.MAX_FORM_BYTES + 1}, 413),
         ({"Content-Length": limits.MAX_UPLOAD_BYTES + 1, "Content-Type": "multipart/form-data"}, 413),
+        (
+            {
+                "Content-Length": limits.MAX_FORM_BYTES + 1,
+                "Content-Type": "multipart/form-data",
+                "Cookie": "",
+            },
+            413,
+        ),
         ({"Transfer-Encoding": "chunked"}, 411),
     ],
 )
 def test_an_oversized_request_is_refused_before_its_body_is_sent(server, headers, status):
     connection = HTTPConnection("127.0.0.1", server.port, timeout=30)
-    connection.request("POST", "/new/", headers=headers)
+    connection.request("POST", "/new/", headers={"Cookie": server.cookie} | headers)
     assert connection.getresponse().status == status
+    connection.close()
+
+
+def test_a_signed_in_upload_may_be_larger_than_a_form(server):
+    connection = HTTPConnection("127.0.0.1", server.port, timeout=30)
+    headers = {"Cookie": server.cookie, "Content-Type": MULTIPART_CONTENT}
+    body = encode_multipart(BOUNDARY, {"bundle": BytesIO(bytes(limits.MAX_FORM_BYTES + 1))})
+    connection.request("POST", "/health", body, headers)
+    assert connection.getresponse().status == 403  # from the CSRF check, so it was let in
+    connection.close()
+
+
+def test_static_files_are_kept_by_browsers_under_an_address_that_follows_their_contents(server):
+    connection = HTTPConnection("127.0.0.1", server.port, timeout=30)
+    connection.request("GET", re.search(r"/static/\w{12}/js/site.js", server.get("/"))[0])
+    response = connection.getresponse()
+    assert (response.status, response.headers["Cache-Control"]) == (200, "max-age=31536000, public")
     connection.close()

@@ -25,6 +25,8 @@ from experiments.serving import listen_on
 from simulation import estimate
 from simulation.analysis import rendering
 
+STALLED_MILLISECONDS = 40_000
+
 
 class Command(DatabaseCommand):
     help = "Start the web app and a worker, and print a sign-in link."
@@ -64,13 +66,17 @@ def _listener(host: str, port: int) -> socket.socket:
     """Bound before anything starts, so that a busy port is one message and the printed link already works."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, TypeError) as error:  # the second is for a host name that cannot be encoded
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise CommandError(
                 f"Port {port} is in use, perhaps by another predprey. Stop that, or choose another with --port."
             ) from None
         raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from None
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        # Closing waits for unsent data, so a client that never reads would hold its buffers for ever.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, STALLED_MILLISECONDS)
+    return listener
 
 
 def _server() -> uvicorn.Server:
