@@ -4,6 +4,8 @@ import statistics
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
+from timeit import repeat
 
 from benchmarks.app import megabytes, scratch_installation, seconds_to_finish, submit_paused, wait_until_idle
 from benchmarks.figures import Figure, print_table
@@ -18,6 +20,7 @@ ONE_CORE_RUNS = {
     "Khepera": load_config("nitschke", ["generations=100", "episodes=10", "replications=1"]),
     "hexapod": load_config("blumenthal-parker", ["replications=1"]),
 }
+SHORT_RUN = 200
 STUDY = load_config("nitschke", ["generations=30", "episodes=10", "replications=8"])
 
 
@@ -94,11 +97,13 @@ def _beside_the_driver(
     what = f"{world}, {config.generations:,} generations"
     yield Figure(f"{what}: the app's rate with a viewer, against the driver's", bare / watched, "%", 0.9)
 
-    short = installation.submit(config.changed({"generations": 100}))
-    wait_until_finished(server, short)
-    if config.generations > 100:
-        ratio = len(server.get(path)) / len(server.get(run_path(installation, short)))
-        yield Figure(f"{what}: its page's size against that of 100 generations", ratio, "×", 1.5, "lower")
+    if config.generations > SHORT_RUN:
+        short = installation.submit(config.changed({"generations": SHORT_RUN}))
+        wait_until_finished(server, short)
+        for generations, page in ((SHORT_RUN, run_path(installation, short)), (config.generations, path)):
+            what = f"{world}, {generations:,} generations: the run's page"
+            yield Figure(what, len(server.get(page)) / 1000, "kB")
+            yield Figure(what, 1000 * statistics.median(repeat(partial(server.get, page), number=1)), "ms")
 
 
 if __name__ == "__main__":

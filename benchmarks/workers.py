@@ -2,12 +2,14 @@
 
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 
 import psutil
+import psycopg
 
-from benchmarks.app import seconds_to_finish, submit_paused, wait_until_idle
+from benchmarks.app import submit_paused, wait_until_idle
 from benchmarks.figures import Figure, print_table
 from simulation.config_files import load_config
 from simulation.estimate import warm_up
@@ -27,14 +29,14 @@ def figures() -> Iterator[Figure]:
         server, services = installation.server, (installation.postgres, installation.redis)
         wait_until_idle(server)
         wait_until_idle(installation.worker())
-        alone = seconds_to_finish(server, submit_paused(installation, STUDY))
+        alone = _seconds_unwatched(installation, submit_paused(installation, STUDY))
 
         wait_until_idle(installation.worker())
         experiment_id = submit_paused(installation, STUDY)
         counts = "SELECT count(*), pg_current_wal_lsn() - '0/0' FROM experiments_historyslice"
         [(slices_before, log_before)] = query(installation, counts)
         cpu_before = [_cpu_seconds(service) for service in services]
-        together = seconds_to_finish(server, experiment_id)
+        together = _seconds_unwatched(installation, experiment_id)
         database, broker = (
             _cpu_seconds(service) - before for service, before in zip(services, cpu_before, strict=True)
         )
@@ -43,12 +45,23 @@ def figures() -> Iterator[Figure]:
     slices = slices_after - slices_before
     yield Figure("a study: two single-thread workers against one", alone / together, "×", 1.8)
     yield Figure("a slice's length", 2 * together / slices, "s")
-    yield Figure("PostgreSQL's CPU time for a slice, with one viewer", 1000 * database / slices, "ms")
+    yield Figure("PostgreSQL's CPU time for a slice", 1000 * database / slices, "ms")
     yield Figure("PostgreSQL's log for a slice", float(log_after - log_before) / 1000 / slices, "kB")
     yield Figure("Redis's CPU time for a slice", 1000 * broker / slices, "ms")
     yield Figure(
         "worker threads that one core of PostgreSQL and Redis feeds", 2 * together / (database + broker), ""
     )
+
+
+def _seconds_unwatched(installation: Lab, paused_experiment_id: int) -> float:
+    """To its end, without a viewer, whose queries would count as the workers'."""
+    unfinished = "SELECT 1 FROM experiments_run WHERE state IN ('queued', 'running') LIMIT 1"
+    with psycopg.connect(installation.postgres.url, autocommit=True) as connection:
+        started = time.perf_counter()
+        installation.server.post(f"/experiments/{paused_experiment_id}/control/", action="resume")
+        while connection.execute(unfinished).fetchall():
+            time.sleep(0.1)
+        return time.perf_counter() - started
 
 
 def _cpu_seconds(service: Service) -> float:
