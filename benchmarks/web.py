@@ -17,11 +17,14 @@ from tests.support.lab import run_path
 from tests.support.processes import Installation, Server, messages, wait_until_finished
 
 ONE_CORE_RUNS = {
-    "Khepera": load_config("nitschke", ["generations=100", "episodes=10", "replications=1"]),
+    "Khepera": load_config("nitschke", ["generations=300", "episodes=10", "replications=1"]),
     "hexapod": load_config("blumenthal-parker", ["replications=1"]),
 }
 SHORT_RUN = 200
-STUDY = load_config("nitschke", ["generations=30", "episodes=10", "replications=8"])
+STUDIES = {
+    "Khepera": load_config("nitschke", ["generations=60", "episodes=10", "replications=8"]),
+    "hexapod": load_config("blumenthal-parker", ["generations=2000", "replications=8"]),
+}
 
 
 def figures() -> Iterator[Figure]:
@@ -32,17 +35,23 @@ def figures() -> Iterator[Figure]:
         wait_until_idle(server)
         for world, config in ONE_CORE_RUNS.items():
             yield from _beside_the_driver(installation, server, world, config)
-        on_one_thread = seconds_to_finish(server, submit_paused(installation, STUDY))
+        on_one_thread = dict(_study_seconds(installation, server))
         server.interrupt()
 
         server = installation.serve("--threads", 2)
         wait_until_idle(server)
-        on_two_threads = seconds_to_finish(server, submit_paused(installation, STUDY))
-        yield Figure("web app, a study: two threads against one", on_one_thread / on_two_threads, "×", 1.8)
+        for world, seconds in _study_seconds(installation, server):
+            what = f"a {world} study in the app: two threads against one"
+            yield Figure(what, on_one_thread[world] / seconds, "×", 1.8)
         yield Figure("Start button to a moving arena", _start_button(server), "s", 1, "lower")
         installation.submit(load_config("nitschke-study"))
         yield Figure("the same, with 400 runs queued", _start_button(server), "s", 3, "lower")
         yield Figure("the server's memory after all that", megabytes(server), "MB", 500, "lower")
+
+
+def _study_seconds(installation: Installation, server: Server) -> Iterator[tuple[str, float]]:
+    for world, config in STUDIES.items():
+        yield world, seconds_to_finish(server, submit_paused(installation, config))
 
 
 def _start_up() -> Iterator[Figure]:

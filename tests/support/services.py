@@ -11,6 +11,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,7 +30,7 @@ def missing_programs():
     return [name for name, path in present.items() if not path]
 
 
-class Service:
+class Service(ABC):
     process: Process
 
     def __enter__(self):
@@ -44,8 +45,11 @@ class Service:
         self.process.interrupt()
         shutil.rmtree(self.folder)
 
-    def prepare(self):
+    def prepare(self):  # noqa: B027  (optional)
         pass
+
+    @abstractmethod
+    def start(self): ...
 
     def kill(self):
         """kill -9, of the server's children too."""
@@ -80,7 +84,7 @@ class PostgreSQL(Service):
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
             shutil.chown(self.folder, "nobody")
             self._options["user"] = "nobody"
-        flags = ["--username=predprey", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]
+        flags = ["--username=predprey", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync"]
         subprocess.run(
             [_postgres_folder() / "initdb", *flags, "data"], check=True, capture_output=True, **self._options
         )
