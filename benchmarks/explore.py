@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import Page
-from tests.support.chromium import chromium
 
 import simulation
 from benchmarks.app import scratch_installation, wait_until_idle
 from benchmarks.figures import Figure, print_table
+from tests.support.chromium import chromium
 from tests.support.lab import run_path
 from tests.support.processes import Installation, Server, wait_until_finished
 
