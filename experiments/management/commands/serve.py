@@ -1,6 +1,7 @@
 """`predprey serve`: pages, websockets and a worker in one process."""
 
 import errno
+import gc
 import socket
 import webbrowser
 from argparse import ArgumentParser
@@ -98,3 +99,4 @@ def _server() -> uvicorn.Server:
 def _warm_up() -> None:
     estimate.warm_up()
     rendering.warm_up()
+    gc.freeze()  # or each full collection walks all that these hold, and stops pages for a tenth of a second
