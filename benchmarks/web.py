@@ -106,7 +106,7 @@ def _beside_the_driver(
     what = f"{world}, {config.generations:,} generations"
     yield Figure(f"{what}: the app's rate with a viewer, against the driver's", bare / watched, "%", 0.9)
 
-    if config.generations > SHORT_RUN:
+    if config.generations > 10 * SHORT_RUN:
         short = installation.submit(config.changed({"generations": SHORT_RUN}))
         wait_until_finished(server, short)
         for generations, page in ((SHORT_RUN, run_path(installation, short)), (config.generations, path)):

@@ -17,7 +17,7 @@ from tests.support.lab import Lab, query
 from tests.support.services import Service, missing_programs
 
 # Each run takes several slices.
-STUDY = load_config("nitschke", ["generations=100", "episodes=10", "replications=6"])
+STUDY = load_config("nitschke", ["generations=200", "episodes=10", "replications=6"])
 
 
 def figures() -> Iterator[Figure]:
