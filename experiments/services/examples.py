@@ -1,5 +1,6 @@
 """Giving a new owner something to explore."""
 
+import threading
 from contextlib import ExitStack, closing
 
 from django.contrib.auth.models import User
@@ -10,10 +11,12 @@ from experiments.bundles.reading import Bundle
 from experiments.models import ExamplesGiven
 from experiments.services.bundles import restore_bundle
 
+_giving = threading.Lock()
+
 
 def give_examples(owner: User) -> None:
     """Once ever, and all or none. It is meant for a thread of its own, whose connection it closes."""
-    with closing(connection), ExitStack() as files:
+    with _giving, closing(connection), ExitStack() as files:
         if ExamplesGiven.objects.filter(owner=owner).exists():
             return
         paths = sorted(examples.FOLDER.glob("*.zip"), reverse=True)  # the newest is listed first
@@ -22,3 +25,9 @@ def give_examples(owner: User) -> None:
             _, first_time = ExamplesGiven.objects.get_or_create(owner=owner)  # servers may start together
             for bundle in bundles if first_time else []:
                 restore_bundle(owner, bundle)
+
+
+def wait_for_examples() -> None:
+    """For what would otherwise miss them, or slow them. It waits only during the very first start."""
+    with _giving:
+        pass

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from experiments.forms.search import SearchForm
 from experiments.selectors.forecasts import forecast, worker_threads
 from experiments.selectors.listing import find_experiments, listed
+from experiments.services.examples import wait_for_examples
 from simulation.config_files import presets
 
 EXPERIMENTS_PER_PAGE = 20
@@ -19,6 +20,7 @@ EXPERIMENTS_PER_PAGE = 20
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
+    wait_for_examples()
     search = SearchForm(request.GET)
     search.is_valid()  # A filter that makes no sense is left out of cleaned_data, and so ignored.
     found = find_experiments(request.user, **search.cleaned_data)

@@ -21,7 +21,7 @@ from experiments.management.arguments import add_threads_argument, whole_number
 from experiments.management.base import DatabaseCommand
 from experiments.management.lifetime import exit_now, in_background, on_stop_request
 from experiments.services.accounts import ensure_owner, sign_in_link
-from experiments.services.examples import give_examples
+from experiments.services.examples import give_examples, wait_for_examples
 from experiments.serving import listen_on
 from simulation import estimate
 from simulation.analysis import rendering
@@ -97,6 +97,7 @@ def _server() -> uvicorn.Server:
 
 
 def _warm_up() -> None:
+    wait_for_examples()
     estimate.warm_up()
     rendering.warm_up()
     gc.freeze()  # or each full collection walks all that these hold, and stops pages for a tenth of a second
