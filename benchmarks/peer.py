@@ -1,9 +1,10 @@
 """JaxMARL's simple_tag, the fastest peer that we know: three against one, linear policies, jit and vmap.
 
-Every choice favours the peer: no landmarks, no automatic reset, and its best batch size. Run it as a process of
-its own, since JAX sizes its thread pool once.
+The peer gets its best batch size and is spared its automatic reset. Run it as a process of its own, with the
+number of obstacles as the argument, since JAX sizes its thread pool once.
 """
 
+import sys
 import time
 from typing import Any
 
@@ -13,14 +14,14 @@ BATCHES = (128, 1024, 4096)
 STEPS = 250
 
 
-def robot_steps_per_second() -> float:
+def robot_steps_per_second(obstacles: int) -> float:
     process = psutil.Process()
     if hasattr(process, "cpu_affinity"):  # macOS has none; CPU time below still counts every thread
         process.cpu_affinity(process.cpu_affinity()[:1])
     import jax
     import jaxmarl
 
-    env = jaxmarl.make("MPE_simple_tag_v3", num_obs=0, action_type="Continuous")
+    env = jaxmarl.make("MPE_simple_tag_v3", num_obs=obstacles, action_type="Continuous")
 
     def episode(key: Any) -> Any:
         observations, state = env.reset(key)
@@ -49,4 +50,4 @@ def robot_steps_per_second() -> float:
 
 
 if __name__ == "__main__":
-    print(robot_steps_per_second())
+    print(robot_steps_per_second(int(sys.argv[1])))

@@ -1,6 +1,7 @@
 """Array type names, and the one way in which arrays are stored."""
 
 import io
+import zipfile
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,8 +10,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-# What a few megabytes of zip may unpack to is otherwise unbounded.
-MAX_UNPACKED_BYTES = 2**31
+# Above the largest history or checkpoint that a config can make.
+MAX_UNPACKED_BYTES = 600_000_000
 
 
 def pack(arrays: Mapping[str, Array], *, compress: bool = False) -> bytes:
@@ -23,11 +24,19 @@ def pack(arrays: Mapping[str, Array], *, compress: bool = False) -> bytes:
 def unpack(data: bytes) -> dict[str, Array]:
     """The arrays of an .npz file. Raises ValueError for anything else, pickles included."""
     try:
-        with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as archive:
-            if sum(entry.file_size for entry in archive.zip.infolist()) > MAX_UNPACKED_BYTES:
-                raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB")
-            return {name: np.asarray(archive[name]) for name in archive.files}
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB")
+            return {
+                entry.filename.removesuffix(".npy"): _read(archive, entry) for entry in archive.infolist()
+            }
     except ValueError:
         raise
     except Exception as error:  # zipfile, zlib and NumPy's header parser each fail in several ways
         raise ValueError(f"it is not a whole .npz file ({error})") from error
+
+
+def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Array:
+    with archive.open(entry) as member:
+        # Without a size, zipfile would inflate all of a member that lies about its own.
+        return np.lib.format.read_array(io.BytesIO(member.read(entry.file_size)), allow_pickle=False)

@@ -24,9 +24,9 @@ class Preset(NamedTuple):
 
 
 @cache
-def presets() -> dict[str, Preset]:
+def presets(folder: Path = PRESET_FOLDER) -> dict[str, Preset]:
     found = {}
-    for path in sorted(PRESET_FOLDER.glob("*.toml"), key=lambda path: (path.stem != FIRST_PRESET, path.stem)):
+    for path in sorted(folder.glob("*.toml"), key=lambda path: (path.stem != FIRST_PRESET, path.stem)):
         text = path.read_text(encoding="utf-8")
         summary = " ".join(line.removeprefix("# ") for line in text.partition("\n\n")[0].splitlines())
         found[path.stem] = Preset(path.stem, summary, parse_config(parse_toml(text)))

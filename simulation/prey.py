@@ -1,6 +1,7 @@
 """Evolves Khepera prey in the paper's two stages, and picks the one that a lone predator holds least."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from statistics import fmean
@@ -44,16 +45,27 @@ class Candidate(NamedTuple):
 
 
 def evolve_candidates(settings: PreySettings, threads: int = 1) -> Iterator[Candidate]:
-    pool = ThreadPoolExecutor(threads)
-    try:
-        yield from pool.map(partial(_candidate, settings), range(1, settings.candidates + 1))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    return _in_parallel(partial(_candidate, settings), range(1, settings.candidates + 1), threads)
+
+
+def retry_finalists(
+    candidates: list[Candidate], settings: PreySettings, threads: int = 1
+) -> Iterator[Candidate]:
+    """The least held fifth, each with the figure from five times as many new trials.
+
+    A few trials are enough to rule a prey out, but the lowest of many such figures is mostly luck.
+    """
+
+    def retried(candidate: Candidate) -> Candidate:
+        stream = Stream().child("prey", settings.seed, "final")
+        return candidate._replace(held=_held_by_one(candidate.weights, settings, stream, 5 * settings.trials))
+
+    return _in_parallel(retried, sorted(candidates, key=_hardness)[: math.ceil(len(candidates) / 5)], threads)
 
 
 def hardest(candidates: list[Candidate]) -> Candidate:
     """The paper takes the fittest. But one predator can hold some fit prey, and then nothing needs a team."""
-    return min(candidates, key=lambda candidate: (candidate.held, -candidate.fitness))
+    return min(candidates, key=_hardness)
 
 
 def as_config(candidate: Candidate) -> str:
@@ -86,19 +98,32 @@ def _candidate(settings: PreySettings, number: int) -> Candidate:
             fittest, best = pool[np.argmax(fitness)], np.max(fitness)
             pool = method.breed(pool[None], np.asarray(fitness)[None], now.child("breed"))[0]
     weights = [round(weight, 3) for weight in fittest.tolist()]
-    held = fmean(
-        _held_by_one(weights, settings, stream.child("trial", trial)) for trial in range(settings.trials)
-    )
+    held = _held_by_one(weights, settings, stream, settings.trials)
     return Candidate(number, weights, float(best) / settings.episodes, held)
 
 
-def _held_by_one(weights: list[float], settings: PreySettings, stream: Stream) -> float:
-    table: dict[str, Any] = {
-        "seed": stream.key % 2**53,  # far from any seed that a user's own control will have
-        "generations": settings.generations,
-        "episodes": settings.episodes,
-        "world": {"predators": 1, "prey_weights": weights},
-    }
-    evolution = Evolution(parse_config(table))
-    evolution.advance()
-    return evolution.result().score
+def _held_by_one(weights: list[float], settings: PreySettings, stream: Stream, trials: int) -> float:
+    def score(trial: int) -> float:
+        table: dict[str, Any] = {
+            "seed": stream.child("trial", trial).key % 2**53,  # far from any seed of a user's own control
+            "generations": settings.generations,
+            "episodes": settings.episodes,
+            "world": {"predators": 1, "prey_weights": weights},
+        }
+        evolution = Evolution(parse_config(table))
+        evolution.advance()
+        return evolution.result().score
+
+    return fmean(map(score, range(trials)))
+
+
+def _hardness(candidate: Candidate) -> tuple[float, float]:
+    return candidate.held, -candidate.fitness
+
+
+def _in_parallel(work: Callable[[Any], Candidate], items: Iterable[Any], threads: int) -> Iterator[Candidate]:
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield from pool.map(work, items)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -34,7 +34,12 @@ class HexapodSettings(WorldSettings):
     method_defaults: ClassVar[Mapping[str, Any]] = {"population": 64, "selection": "roulette"}
     measures: ClassVar[tuple[Measure, ...]] = (
         Measure("new_start_score", "Score from new starts", "The score from starting poses never seen."),
-        Measure("new_start_capture_rate", "Captures from new starts", "The capture rate from those poses."),
+        Measure(
+            "new_start_capture_rate",
+            "Captures from new starts",
+            "The capture rate from those poses.",
+            "share",
+        ),
     )
 
     kind: Literal["hexapod"] = "hexapod"

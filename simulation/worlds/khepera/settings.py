@@ -34,7 +34,9 @@ class KheperaSettings(WorldSettings):
     score_unit: ClassVar[str] = "cycles held"
     measures: ClassVar[tuple[Measure, ...]] = (
         Measure("stability_index", "Stability index", "How steadily predators keep formation around a prey."),
-        Measure("wall_share", "Held at a wall", "The share of held cycles that a prey spent at a wall."),
+        Measure(
+            "wall_share", "Held at a wall", "The share of held cycles that a prey spent at a wall.", "share"
+        ),
     )
 
     kind: Literal["khepera"] = "khepera"
@@ -50,7 +52,11 @@ class KheperaSettings(WorldSettings):
         main=True,
     )
     learning_rate: float = setting(
-        0.01, "Learning rate", "The size of each cycle's delta-rule step.", source="assumed", between=(0, 10)
+        0.0001,
+        "Learning rate",
+        "The size of each cycle's delta-rule step.",
+        source="assumed",
+        between=(0, 10),
     )
     inherit_learning: bool = setting(
         True,
@@ -140,8 +146,9 @@ class KheperaSettings(WorldSettings):
         between=(-MAX_WEIGHT, MAX_WEIGHT),
         items=(PREY_GENES, PREY_GENES),
     )
+    # From here on: what `predprey calibrate` fits to a real Khepera's readings, sampled by Stefano Nolfi.
     sensor_angles: Numbers = setting(
-        (70.0, 42.0, 9.0, -16.0, -44.0, -73.0, -168.0, 167.0),
+        (69.5, 42.2, 8.4, -15.7, -44.3, -74.4, -168.6, 166.3),
         "Sensor angles",
         "Where each sensor points; left is positive.",
         unit="°",
@@ -150,7 +157,7 @@ class KheperaSettings(WorldSettings):
         items=_PER_SENSOR,
     )
     wall_reach_mm: Numbers = setting(
-        (31.9, 31.4, 29.7, 27.1, 32.5, 36.0, 30.7, 36.5),
+        (32.0, 31.4, 29.7, 27.1, 32.5, 36.0, 30.7, 36.5),
         "Infrared reach, walls",
         "The gap at which each sensor first sees a wall straight ahead of it.",
         unit="mm",
@@ -167,7 +174,7 @@ class KheperaSettings(WorldSettings):
         between=(0, 1000),
     )
     wall_ramp_mm: float = setting(
-        13.6,
+        13.7,
         "Infrared ramp, walls",
         "The distance over which a wall's reading rises from 0 to 1.",
         unit="mm",
@@ -175,7 +182,7 @@ class KheperaSettings(WorldSettings):
         between=(0.1, 1000),
     )
     robot_reach_mm: Numbers = setting(
-        (25.4, 25.2, 24.0, 21.9, 25.8, 28.5, 24.1, 28.7),
+        (25.5, 25.3, 24.1, 21.9, 25.8, 28.6, 24.2, 28.7),
         "Infrared reach, robots",
         "The gap at which each sensor first sees a robot straight ahead of it.",
         unit="mm",
@@ -184,7 +191,7 @@ class KheperaSettings(WorldSettings):
         items=_PER_SENSOR,
     )
     robot_falloff_mm: float = setting(
-        92.4,
+        92.3,
         "Infrared falloff, robots",
         "The reach that is lost for a robot at a right angle to the sensor.",
         unit="mm",
@@ -192,7 +199,7 @@ class KheperaSettings(WorldSettings):
         between=(0, 1000),
     )
     robot_ramp_mm: float = setting(
-        10.6,
+        10.7,
         "Infrared ramp, robots",
         "The distance over which a robot's reading rises from 0 to 1.",
         unit="mm",

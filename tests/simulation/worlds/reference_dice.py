@@ -1,8 +1,11 @@
-"""The kernels' random numbers, in Python's own integers."""
+"""The kernels' random numbers, one at a time."""
+
+from numba.extending import register_jitable
 
 MASK = 2**32 - 1
 
 
+@register_jitable
 def _hash(first, second, count):
     bits = (first + count * 0x9E3779B9) & MASK
     bits = ((bits ^ bits >> 16) * 0x7FEB352D ^ second) & MASK
@@ -10,15 +13,18 @@ def _hash(first, second, count):
     return bits ^ bits >> 16
 
 
-class Dice:
-    def __init__(self, stream, episode, identity):
-        high, low = divmod(stream.key, 2**32)
-        first = _hash(identity * 0x632BE5AB + low, high, episode)
-        self.key = first, _hash(first + high, low, identity)
+@register_jitable
+def key_of(stream_key, episode, identity):
+    high, low = divmod(stream_key, 2**32)
+    first = _hash(identity * 0x632BE5AB + low, high, episode)
+    return first, _hash(first + high, low, identity)
 
-    def bits(self, count):
-        return _hash(*self.key, count)
 
-    def point(self, count):
-        high, low = divmod(self.bits(count), 2**16)
-        return (low - 32767.5) / 32768, (high - 32767.5) / 32768
+@register_jitable
+def bits(key, count):
+    return _hash(key[0], key[1], count)
+
+
+def point(key, count):
+    high, low = divmod(bits(key, count), 2**16)
+    return (low - 32767.5) / 32768, (high - 32767.5) / 32768

@@ -1,56 +1,88 @@
-"""The hexapod world written plainly: float64, angles and trigonometry, one episode at a time."""
+"""The hexapod world written plainly: float64, angles and trigonometry, one episode at a time.
 
-import itertools
+numba can compile it, and the benchmarks use it so, as the plain scalar kernel to beat.
+"""
+
 import math
+from collections import namedtuple
+
+import numpy as np
+from numba.extending import register_jitable
+
+from tests.simulation.worlds.reference_dice import bits, key_of
+
+NUMBERS = ("field", "sight", "capture_distance", "closest_capture", "feeding", "steps", "cycle_genes")
+Rules = namedtuple("Rules", [*NUMBERS, "turns", "strides"])
 
 
-def gaits_of(cycle):
-    """The endless gaits of one cycle of genes."""
-    return itertools.cycle([gene // 32 for gene in cycle for _ in range(gene % 32)] or [0])
+def rules_of(settings):
+    turns, strides = np.array([(0, 0), *settings.gaits], float).T
+    return Rules(*(getattr(settings, name) for name in NUMBERS), np.radians(turns), strides.copy())
 
 
-def play(rules, team, starts, dice):
-    """Returns the score, whether it was a capture, everyone's places at each step, and the robot-steps."""
-    table = [(0, 0), *((math.radians(turn), stride) for turn, stride in rules.gaits)]
-    poses = [[float(x), float(y), math.atan2(sin, cos)] for x, y, cos, sin in starts]
-    *predators, prey = poses
-    half = rules.cycle_genes
-    programs = [gaits_of(genome[:half]) for genome in team.tolist()]
-    playing, alert, path, robot_steps = list(range(len(team))), set(), [[pose[:2] for pose in poses]], 0
-
-    def distance(predator):
-        return math.dist(predators[predator][:2], prey[:2])
-
-    def outside(pose):
-        return not (0 <= pose[0] <= rules.field and 0 <= pose[1] <= rules.field)
-
-    def prey_gait(step):
-        if playing and distance(nearest := min(playing, key=distance)) <= rules.sight:
-            away = math.atan2(prey[1] - predators[nearest][1], prey[0] - predators[nearest][0])
-            moving = [gait for gait in range(1, 32) if table[gait][1] > 0]
-            return max(moving, key=lambda gait: (math.cos(prey[2] + table[gait][0] - away), table[gait][1]))
-        bits = dice.bits(step)
-        return 0 if (bits >> 8) / 2**24 < rules.feeding else bits % 32
-
-    for step in itertools.count(1):
-        moves = [(predators[one], next(programs[one])) for one in playing] + [(prey, prey_gait(step - 1))]
-        for pose, gait in moves:
-            turn, stride = table[gait]
-            pose[0] += stride * math.cos(pose[2] + turn / 2)
-            pose[1] += stride * math.sin(pose[2] + turn / 2)
-            pose[2] += turn
-        robot_steps += len(moves)
-        path.append([pose[:2] for pose in poses])
-        playing = [one for one in playing if not outside(predators[one])]
-        nearest = min(map(distance, playing), default=math.inf)
-        if outside(prey):
-            return step, False, path, robot_steps
+@register_jitable
+def play(rules, team, starts, stream_key, episode, path):
+    """Returns the score, whether it was a capture, the steps and the robot-steps. Fills `path` if it has room."""
+    prey, key = len(team), key_of(stream_key, episode, -1)
+    x, y = starts[:, 0].astype(np.float64), starts[:, 1].astype(np.float64)
+    heading = np.arctan2(starts[:, 3], starts[:, 2]).astype(np.float64)
+    out, cycle, gene, repeats = np.zeros((4, prey + 1), np.int64)
+    nearest, threat, robot_steps = math.inf, 0, 0
+    for step in range(1, rules.steps + 1):
+        if nearest <= rules.sight:
+            prey_gait = fleeing_gait(
+                rules, math.atan2(y[prey] - y[threat], x[prey] - x[threat]) - heading[prey]
+            )
+        else:
+            draw = bits(key, step - 1)
+            prey_gait = 0 if (draw >> 8) / 2**24 < rules.feeding else draw % 32
+        for robot in range(prey + 1):
+            if not out[robot]:
+                gait = prey_gait if robot == prey else next_gait(rules, team, robot, cycle, gene, repeats)
+                x[robot] += rules.strides[gait] * math.cos(heading[robot] + rules.turns[gait] / 2)
+                y[robot] += rules.strides[gait] * math.sin(heading[robot] + rules.turns[gait] / 2)
+                heading[robot] += rules.turns[gait]
+                out[robot] = not (0 <= x[robot] <= rules.field and 0 <= y[robot] <= rules.field)
+                robot_steps += 1
+        if step < len(path):
+            path[step, :, 0], path[step, :, 1] = x, y
+        if out[prey]:
+            return float(step), False, step, robot_steps
+        nearest = math.inf
+        for robot in range(prey):
+            distance = (
+                math.inf if out[robot] else math.sqrt((x[robot] - x[prey]) ** 2 + (y[robot] - y[prey]) ** 2)
+            )
+            if distance < nearest:
+                nearest, threat = distance, robot
+            if distance <= rules.sight and cycle[robot] == 0:
+                cycle[robot], gene[robot], repeats[robot] = 1, 0, 0
         if nearest <= rules.capture_distance:
             closeness = max(nearest / rules.capture_distance, rules.closest_capture)
-            return step + rules.field / math.sqrt(closeness), True, path, robot_steps
-        if step == rules.steps:
-            return step, False, path, robot_steps
-        for one in playing:
-            if one not in alert and distance(one) <= rules.sight:
-                alert.add(one)
-                programs[one] = gaits_of(team[one, half:].tolist())
+            return step + rules.field / math.sqrt(closeness), True, step, robot_steps
+    return float(rules.steps), False, rules.steps, robot_steps
+
+
+@register_jitable
+def next_gait(rules, team, robot, cycle, gene, repeats):
+    for _ in range(rules.cycle_genes + 1):
+        gait, wanted = divmod(int(team[robot, cycle[robot] * rules.cycle_genes + gene[robot]]), 32)
+        if repeats[robot] < wanted:
+            repeats[robot] += 1
+            return gait
+        gene[robot], repeats[robot] = (gene[robot] + 1) % rules.cycle_genes, 0
+    return 0
+
+
+@register_jitable
+def fleeing_gait(rules, wanted_turn):
+    wanted_turn = (wanted_turn + math.pi) % math.tau - math.pi
+    best, least = 0, math.inf
+    for gait in range(1, 32):
+        miss = abs(rules.turns[gait] - wanted_turn)
+        miss = min(miss, math.tau - miss)
+        if rules.strides[gait] > 0 and (
+            miss < least or (miss == least and rules.strides[gait] > rules.strides[best])
+        ):
+            best, least = gait, miss
+    return best

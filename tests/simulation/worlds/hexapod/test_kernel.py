@@ -5,7 +5,6 @@ from simulation.streams import Stream
 from simulation.worlds.base import Lives
 from simulation.worlds.hexapod import HexapodSettings
 from tests.simulation.worlds.hexapod import reference
-from tests.simulation.worlds.reference_dice import Dice
 
 STREAM = Stream().child("hexapod tests")
 STAND, STRAIGHT = 0, 16
@@ -95,8 +94,10 @@ def test_whole_episodes_agree_with_the_plain_reference(changes):
     robot_steps = 0
     for number, team in enumerate(genomes[teams]):
         episode = next(world.record(team, STREAM, range(number, number + 1), 1, False))
-        score, captured, path, steps = reference.play(rules, team, episode.poses[0], Dice(STREAM, number, -1))
-        assert episode.poses[..., :2] == pytest.approx(np.array(path), abs=0.02)
+        path = np.tile(episode.poses[0, :, :2], (rules.steps + 1, 1, 1))
+        plainly = reference.play(reference.rules_of(rules), team, episode.poses[0], STREAM.key, number, path)
+        score, captured, last, steps = plainly
+        assert episode.poses[..., :2] == pytest.approx(path[: last + 1], abs=0.02)
         assert outcome.scores[number, 0] == episode.score == pytest.approx(score, rel=1e-3)
         assert outcome.captured[number, 0] == captured
         robot_steps += steps

@@ -11,7 +11,7 @@ from simulation.streams import Stream
 from simulation.worlds.base import Lives
 from simulation.worlds.khepera import KheperaSettings
 from tests.simulation.worlds.khepera import reference
-from tests.simulation.worlds.reference_dice import Dice
+from tests.simulation.worlds.reference_dice import key_of, point
 
 STREAM = Stream().child("khepera tests")
 
@@ -45,13 +45,13 @@ def test_every_cycle_agrees_with_the_plain_reference(changes):
     world = rules.build(STREAM)
     team = hunters(world)
     episode = recorded(world, team, number=5, detail=True)
-    dice = [Dice(STREAM, 5, identity) for identity in [*range(rules.predators), *range(-rules.prey, 0)]]
+    keys = [key_of(STREAM.key, 5, identity) for identity in [*range(rules.predators), *range(-rules.prey, 0)]]
     inputs = np.concatenate([episode.channels["infrared"], episode.channels["light"]], axis=2)
     weights = [*team[:, :33].astype(float), *[np.array(rules.prey_weights)] * rules.prey]
     compared = 0
     for cycle in range(rules.cycles):
         plain = reference.Reference(rules, episode.poses[cycle])
-        sensed = [plain.inputs(robot, dice[robot].point(cycle)) for robot in range(rules.robots)]
+        sensed = [plain.inputs(robot, point(keys[robot], cycle)) for robot in range(rules.robots)]
         for robot, expected in enumerate(sensed):
             seen = inputs[cycle, robot, : len(expected)]
             assert plain.close_call or seen == pytest.approx(expected, abs=1e-4)

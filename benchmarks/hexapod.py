@@ -1,0 +1,74 @@
+"""Hexapod runs: the paper's whole run, against a plain scalar kernel, and across methods and team sizes."""
+
+from collections.abc import Iterator
+from unittest.mock import patch
+
+import numba
+import numpy as np
+
+from benchmarks.figures import Figure
+from benchmarks.timing import generation_rate, preset
+from simulation.arrays import Array
+from simulation.driver import Evolution
+from simulation.streams import Stream
+from simulation.worlds.hexapod.world import HexapodWorld
+from tests.simulation.worlds.hexapod import reference
+
+
+def figures() -> Iterator[Figure]:
+    ours = _full_run()
+    yield Figure("Hexapods, all of `blumenthal-parker`, one core", ours.seconds, "s", 60, "lower")
+    yield Figure("… in episodes", ours.episodes / ours.seconds / 1e6, "M/s")
+    yield Figure("… in robot-steps", ours.robot_steps / ours.seconds / 1e6, "M/s")
+    with patch.object(HexapodWorld, "_play", _play_plainly):
+        plain = _full_run()
+    # Rounding sends the two runs different ways, with episodes of different lengths, so compare per step.
+    gain = (ours.robot_steps / ours.seconds) / (plain.robot_steps / plain.seconds)
+    yield Figure(
+        f"… against the same run on a plain scalar numba kernel ({plain.seconds:.0f} s)", gain, "×", 10
+    )
+    variants = {
+        f"`{kind}`": {"method__kind": kind} for kind in ("best_partner", "multiple_pools", "team_genome")
+    }
+    variants["`single_pool`"] = {"method__kind": "single_pool"}
+    for population in (10, 1000):
+        variants[f"population {population:,}"] = {"method__population": population}
+    for predators in (2, 8):
+        sampled = {"world__predators": predators, "method__combinations": "sampled"}
+        variants[f"{predators} predators, sampled teams"] = sampled
+    for words, changes in variants.items():
+        rate = generation_rate(preset("blumenthal-parker", **changes), after=256, generations=128)
+        yield Figure(f"… {words}", rate.episodes / 1e6, "M episodes/s")
+
+
+def _full_run() -> Evolution:
+    evolution = Evolution(preset("blumenthal-parker"))
+    evolution.advance()
+    return evolution
+
+
+def _play_plainly(
+    world: HexapodWorld, genomes: Array, teams: Array, episodes: Array, stream: Stream
+) -> tuple[Array, Array, int]:
+    starts = world.new_robots()["home"][..., 0].copy()
+    outcome: tuple[Array, Array, int] = _each_episode(
+        reference.rules_of(world.settings), genomes, teams, episodes, starts, stream.key
+    )
+    return outcome
+
+
+@numba.njit
+def _each_episode(
+    rules: reference.Rules, genomes: Array, teams: Array, episodes: Array, starts: Array, stream_key: int
+) -> tuple[Array, Array, int]:
+    scores, captured, no_path = (
+        np.empty(len(teams), np.float32),
+        np.empty(len(teams), np.bool_),
+        np.empty((0, 0, 2)),
+    )
+    total = 0
+    for job in range(len(teams)):
+        played = reference.play(rules, genomes[teams[job]], starts, stream_key, episodes[job], no_path)
+        scores[job], captured[job], _, robot_steps = played
+        total += robot_steps
+    return scores, captured, total

@@ -1,0 +1,77 @@
+"""`predprey prey`: new Khepera prey, in the form that a config takes."""
+
+import os
+from argparse import ArgumentParser
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from loky import cpu_count
+from rich.console import Console
+
+from experiments.management.arguments import add_threads_argument, whole_number
+from simulation.prey import (
+    Candidate,
+    PreySettings,
+    as_conditions,
+    as_config,
+    evolve_candidates,
+    hardest,
+    retry_finalists,
+)
+from simulation.settings import describe
+
+
+class Command(BaseCommand):
+    help = "Evolve Khepera prey, and print the weights of the one that a lone evolved predator holds least."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        for setting in describe(PreySettings):
+            flag = "--" + setting.name.replace("_", "-")
+            if setting.type == "boolean":
+                parser.add_argument(flag, action="store_true", help=setting.help)
+            else:
+                parser.add_argument(
+                    flag,
+                    type=whole_number(int(setting.minimum or 0), int(setting.maximum or 0)),
+                    default=setting.default,
+                    metavar="N",
+                    help=f"{setting.help} (default: {setting.default})",
+                )
+        add_threads_argument(parser)
+        parser.add_argument(
+            "--out", type=Path, metavar="FILE", help="also write the chosen prey to this file"
+        )
+        parser.add_argument(
+            "--all", type=Path, metavar="FILE", help="write every candidate, each as a condition"
+        )
+
+    def handle(self, **options: Any) -> None:
+        settings = PreySettings(**{name: options[name] for name in PreySettings.model_fields})
+        for path in filter(None, (options["out"], options["all"])):
+            if path.exists() or not os.access(path.parent, os.W_OK):  # say so now, not after minutes of work
+                raise CommandError(f"{path} must be a new file in a folder that can be written to.")
+        console, threads = Console(stderr=True, highlight=False), options["threads"] or cpu_count()
+        candidates = _reported(evolve_candidates(settings, threads), "Evolving prey", console)
+        chosen = hardest(
+            _reported(retry_finalists(candidates, settings, threads), "Trying the hardest again", console)
+        )
+        console.print(f"Prey {chosen.number} is held least.")
+        self.stdout.write(as_config(chosen))
+        for path, text in ((options["out"], as_config(chosen)), (options["all"], as_conditions(candidates))):
+            if path:
+                path.write_text(text, encoding="utf-8")
+
+
+def _reported(candidates: Iterable[Candidate], stage: str, console: Console) -> list[Candidate]:
+    console.print(f"{stage}:")
+    found = []
+    with console.status("working"):
+        for each in candidates:
+            found.append(each)
+            console.print(
+                f"  prey {each.number}: fitness {each.fitness:.0f}, held {each.held:.1f} cycles by a lone predator"
+            )
+    return found
