@@ -1,6 +1,7 @@
 """Hexapod runs: the paper's whole run, against a plain scalar kernel, and across methods and team sizes."""
 
 from collections.abc import Iterator
+from typing import Any
 from unittest.mock import patch
 
 import numba
@@ -27,7 +28,7 @@ def figures() -> Iterator[Figure]:
     yield Figure(
         f"… against the same run on a plain scalar numba kernel ({plain.seconds:.0f} s)", gain, "×", 10
     )
-    variants = {
+    variants: dict[str, dict[str, Any]] = {
         f"`{kind}`": {"method__kind": kind} for kind in ("best_partner", "multiple_pools", "team_genome")
     }
     variants["`single_pool`"] = {"method__kind": "single_pool"}

@@ -25,7 +25,7 @@ def figures() -> Iterator[Figure]:
     yield Figure("… population 10", rate(generations=64, method__population=10) / base, "%")
     yield Figure("… population 1,000", rate(after=16, generations=2, method__population=1000) / base, "%")
     for kind in sorted(MethodSettings.kinds().keys() - {"multiple_pools"}):
-        cheaply = {"method__combinations": "sampled"} if kind == "pal" else {}
+        cheaply: dict[str, Any] = {"method__combinations": "sampled"} if kind == "pal" else {}
         yield Figure(f"… `{kind}`", rate(after=32, generations=8, method__kind=kind, **cheaply) / base, "%")
 
 

@@ -8,6 +8,7 @@ from experiments.limits import MAX_UPLOAD_BYTES
 class BundleForm(forms.Form):
     bundle = forms.FileField(
         label="Bundle",
-        help_text=f"A zip file from Share, or from predprey export. Up to {MAX_UPLOAD_BYTES >> 30}\N{NO-BREAK SPACE}GiB.",
+        help_text="A zip file from Share, or from predprey export. "
+        f"Up to {MAX_UPLOAD_BYTES >> 30}\N{NO-BREAK SPACE}GiB.",
         widget=forms.FileInput({"accept": ".zip,application/zip"}),
     )

@@ -7,11 +7,12 @@ Arithmetic and comparisons work lane by lane, in float32 or in wrapping int32, a
 
 from simulation.lanes.jit import inline, kernel
 from simulation.lanes.operations import any_lane, lane_bits, lookup, sqrt, to_float, where
-from simulation.lanes.tables import constants, lane_table, lane_type, row
+from simulation.lanes.tables import LaneField, constants, lane_table, lane_type, row
 from simulation.lanes.values import LANES, Lanes
 
 __all__ = [
     "LANES",
+    "LaneField",
     "Lanes",
     "any_lane",
     "constants",

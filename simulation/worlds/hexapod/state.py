@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from simulation.arrays import Array
-from simulation.lanes import constants, lane_type
+from simulation.lanes import LaneField, constants, lane_type
 from simulation.worlds.hexapod.settings import GAITS, MAX_CYCLE_GENES, HexapodSettings
 
 Robot = Any  # a row of lanes
@@ -25,7 +25,7 @@ _SEEN = [
     ("steps", "i4"),
     ("score", "f4"),  # 0 until the episode ends
 ]
-_REST = [
+_REST: list[LaneField] = [
     ("repeats_done", "i4"),
     ("next_gene", "i4"),
     ("home", "f4", 4),  # the starting pose: x, y, cos, sin

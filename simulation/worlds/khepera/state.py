@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from simulation.lanes import constants, lane_type
+from simulation.lanes import LaneField, constants, lane_type
 from simulation.worlds.khepera.settings import PREDATOR_GENES, SENSORS, KheperaSettings
 
 Robot = Any  # a row of lanes
@@ -16,7 +16,7 @@ INPUTS = 2 * SENSORS
 # A recording keeps the start of each row, so the order matters.
 _POSE = [("x", "f4"), ("y", "f4"), ("cos", "f4"), ("sin", "f4"), ("held", "i4")]
 _MIND = [("wheels", "f4", 2), ("inputs", "f4", INPUTS), ("weights", "f4", PREDATOR_GENES)]
-_REST = [
+_REST: list[LaneField] = [
     ("teacher", "f4", PREDATOR_GENES),
     ("near", "i4"),  # one bit for each other robot that is close enough to sense or touch
     ("anchor_x", "f4"),
