@@ -85,7 +85,9 @@ def _extend_run(run: Run, experiment: Experiment, more: int) -> int:
     run.refresh_from_db(fields=["config"])
     longer = _raised(parse_config(run.config), "generations", more)
     if experiment.runs.count() == 1:
-        Experiment.objects.filter(pk=experiment.pk).update(config=longer.table())
+        # Only its length: the run's own config lacks the sweep or condition that the run belongs to.
+        length = {"generations": longer.generations, "episode_budget": 0}
+        Experiment.objects.filter(pk=experiment.pk).update(config=experiment.config | length)
     return _lengthen(experiment.runs.filter(pk=run.pk), longer.generations)
 
 

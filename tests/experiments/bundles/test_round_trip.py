@@ -156,3 +156,22 @@ def test_the_web_app_imports_a_bundle_and_says_why_it_refuses_one(owner, owner_c
     assert not Experiment.objects.exists()
     arrival = owner_client.post("/import/", {"bundle": io.BytesIO(study_bundle)})
     assert arrival.url == f"/experiments/{owner.experiments.get().pk}/"
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"sweep": {"world.prey_speed": [1]}},
+        {"conditions": {"slow": {"world.prey_speed": 0.5}}},
+        {"sweep": {"generations": [2]}},
+        {"episode_budget": 24},
+    ],
+    ids=["one swept value", "one condition", "one swept length", "an episode budget"],
+)
+def test_a_lone_run_that_was_extended_keeps_its_condition(owner, settings):
+    experiment = evolved(owner, SHORT | settings)
+    controls.extend(experiment.runs.get(), 2)
+    add_replications(experiment, 1)
+    first, second = import_bundle(owner, io.BytesIO(exported(experiment))).runs.all()
+    assert (second.condition, second.axes) == (first.condition, first.axes)
+    assert second.generations == settings.get("sweep", {}).get("generations", [first.generations])[0]
