@@ -1,7 +1,10 @@
 """What keeps pages, and the secrets in their addresses, to the people they are meant for."""
 
+from typing import Any
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.core.exceptions import DisallowedHost
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
 from django.utils.cache import patch_cache_control
 from django.utils.deprecation import MiddlewareMixin
 
@@ -26,6 +29,14 @@ class KnownHostsOnly(MiddlewareMixin):
             )
             return HttpResponseBadRequest(advice, content_type="text/plain; charset=utf-8")
         return None
+
+
+class SignedInOnly(LoginRequiredMiddleware):
+    """Django's reads the session even for a public view, so /health would fail along with the database."""
+
+    def process_view(self, request: HttpRequest, view: Any, *arguments: Any) -> HttpResponseBase | None:
+        is_public = not getattr(view, "login_required", True)
+        return None if is_public else super().process_view(request, view, *arguments)
 
 
 class PrivacyHeaders(MiddlewareMixin):

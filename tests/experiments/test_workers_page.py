@@ -1,3 +1,6 @@
+import pytest
+from django.db import OperationalError, connection
+
 from tests.support.factories import lone_crew, next_slice, queued
 
 
@@ -28,3 +31,15 @@ def test_the_page_says_when_there_is_no_worker_and_no_work(owner_client):
 def test_health_needs_no_account(client, db):
     for path in ("/health", "/health/"):
         assert client.get(path).json() == {"status": "ok", "database": True, "broker": True, "workers": 0}
+
+
+@pytest.mark.parametrize("signed_in", [False, True])
+def test_health_reports_a_database_that_is_down(client, owner, signed_in):
+    def down(*query):
+        raise OperationalError
+
+    if signed_in:
+        client.force_login(owner)
+    with connection.execute_wrapper(down):
+        response = client.get("/health")
+    assert (response.status_code, response.json()["database"]) == (503, False)
