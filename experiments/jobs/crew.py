@@ -19,6 +19,7 @@ from experiments.jobs import turns
 from experiments.jobs.leases import from_now
 from experiments.jobs.slices import Slice
 from experiments.models import Run, State, Worker
+from experiments.selectors.workers import present_workers
 from simulation.version import ENGINE_VERSION
 
 BEAT_SECONDS = 0.1  # how soon a pause or a new viewer is noticed
@@ -80,9 +81,15 @@ class Crew:
             unfinished = list(self._slices)  # perhaps compiling, which cannot be interrupted
         self._heartbeat.join(SWEEP_SECONDS)
         with suppress(DatabaseError):
-            for current in unfinished:
-                current.lease.release(attempts=0)
-            Worker.objects.filter(name=self.name).delete()
+            self._leave(unfinished)
+
+    def _leave(self, unfinished: list[Slice]) -> None:
+        for current in unfinished:
+            current.lease.release(attempts=0)
+        Worker.objects.filter(name=self.name).delete()
+        if not present_workers().filter(engine_version=ENGINE_VERSION).exists():
+            # With nobody left to give them a turn, they are no longer running.
+            Run.objects.claimable(ENGINE_VERSION).filter(state=State.RUNNING).update(state=State.QUEUED)
 
     @property
     def _free_threads(self) -> int:

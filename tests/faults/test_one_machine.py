@@ -58,7 +58,7 @@ def test_ctrl_c_commits_what_was_evolved_and_gives_the_runs_back(machine, study)
 def test_a_study_outlasts_ctrl_c(machine, study):
     server, experiment_id = begin(machine, study)
     assert server.interrupt() == 0
-    assert not has_ended(machine, experiment_id)
+    assert machine.status(experiment_id)["state"] == "queued"
     wait_until_finished(machine.serve(), experiment_id)
     assert_undisturbed(machine, experiment_id, study)
 

@@ -129,3 +129,15 @@ def test_a_waiting_run_says_what_for(owner):
     present("successor")
     Worker.objects.filter(name="tests").update(present_until=Now())
     assert "fell silent" in waiting_for(first)
+
+
+@pytest.mark.parametrize(("others", "state"), [([], "queued"), (["another"], "running")])
+def test_the_last_worker_to_leave_puts_begun_runs_back_in_the_queue(
+    owner, one_generation_per_slice, others, state
+):
+    crew, experiment = lone_crew(1), queued(owner)
+    for name in (crew.name, *others):
+        present(name)
+    next_slice(crew.name).evolve()
+    crew._leave([])
+    assert experiment.runs.values_list("state", "generation").get() == (state, 1)
