@@ -54,7 +54,13 @@ def spend(rate: Rate, *key: object) -> None:
 
 def refund(rate: Rate, *key: object) -> None:
     """Give back one use, for limits that count only failures."""
-    Allowance.objects.filter(key=_hashed(key)).update(refilled_at=F("refilled_at") - rate.interval)
+    settle(rate, 0, *key)
+
+
+def settle(rate: Rate, uses: float, *key: object) -> None:
+    """Make the one use that was spent count as `uses`, once its cost is known. This may overdraw."""
+    further = (uses - 1) * rate.interval
+    Allowance.objects.filter(key=_hashed(key)).update(refilled_at=F("refilled_at") + further)
 
 
 def _hashed(key: tuple[object, ...]) -> str:

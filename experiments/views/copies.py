@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET
 
 from experiments.access import Access, scoped
 from experiments.models import Run
-from experiments.rate_limits import limit_visitors
+from experiments.rate_limits import limit_visitors, timed_download
 from experiments.selectors.bundles import export_bundle
 from experiments.single_file.pages import experiment_file, run_file
 from simulation.analysis.report import file_stem
@@ -23,7 +23,8 @@ CHUNK_BYTES = 2**18
 @require_GET
 @limit_visitors("single files", per_minute=6)
 def single_file(request: HttpRequest, access: Access, run: Run | None = None) -> HttpResponse:
-    page = run_file(run) if run else experiment_file(access.experiment)
+    with timed_download(access):
+        page = run_file(run) if run else experiment_file(access.experiment)
     return HttpResponse(page, headers=_attachment(access, "html"))
 
 
@@ -31,8 +32,9 @@ def single_file(request: HttpRequest, access: Access, run: Run | None = None) ->
 @require_GET
 @limit_visitors("bundles", per_minute=2)
 def bundle(request: HttpRequest, access: Access) -> StreamingHttpResponse:
-    file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
-    export_bundle(access.experiment, file)
+    with timed_download(access):
+        file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
+        export_bundle(access.experiment, file)
     headers = _attachment(access, "zip") | {"Content-Length": str(file.tell())}
     return StreamingHttpResponse(_chunks(file), content_type="application/zip", headers=headers)
 

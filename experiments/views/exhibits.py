@@ -1,11 +1,14 @@
 """Figures and tables, one by one or all in a zip: of an experiment, of one run, or of several experiments."""
 
+import hashlib
 import io
+import threading
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from urllib.parse import urlencode
 
+from cachetools import LRUCache, cached
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -13,7 +16,7 @@ from django.views.decorators.http import require_safe
 from experiments import reports
 from experiments.access import Access, scoped
 from experiments.models import Run
-from experiments.rate_limits import limit_visitors
+from experiments.rate_limits import limit_visitors, timed_download
 from experiments.selectors.outcomes import outcomes
 from experiments.selectors.runs import history
 from simulation.analysis.report import (
@@ -29,14 +32,17 @@ from simulation.analysis.report_files import study_files
 from simulation.outcomes import RunOutcome
 
 EXHIBITS_PER_MINUTE = 120
+ZIP_CACHE_BYTES = 16 * 2**20
 
 
 @scoped()
 @require_safe
 @limit_visitors("figures", per_minute=EXHIBITS_PER_MINUTE)
 def experiment_exhibit(request: HttpRequest, access: Access, exhibit: str, ending: str) -> HttpResponse:
-    runs = outcomes(access.experiment, curves=exhibit in OVER_TIME)
-    return exhibit_response(request, runs, fair_clock(access.experiment.config), exhibit, ending)
+    is_for_page = ending == "html" or _is_page_figure(request, ending)
+    with nullcontext() if is_for_page else timed_download(access):
+        runs = outcomes(access.experiment, curves=exhibit in OVER_TIME)
+        return exhibit_response(request, runs, fair_clock(access.experiment.config), exhibit, ending)
 
 
 @scoped()
@@ -44,16 +50,17 @@ def experiment_exhibit(request: HttpRequest, access: Access, exhibit: str, endin
 @limit_visitors("zips", per_minute=2)
 def experiment_zip(request: HttpRequest, access: Access) -> HttpResponse:
     experiment = access.experiment
-    return zip_response(outcomes(experiment, curves=True), fair_clock(experiment.config), experiment.name)
+    with timed_download(access):
+        return zip_response(outcomes(experiment, curves=True), fair_clock(experiment.config), experiment.name)
 
 
 @scoped()
 @require_safe
 @limit_visitors("histories", per_minute=30)
 def run_history(request: HttpRequest, access: Access, run: Run, ending: str) -> HttpResponse:
-    if (generations := history(run)) is None:
-        raise Http404("This run has not finished a generation yet.")
-    with _unknown_is_404():
+    with timed_download(access), _unknown_is_404():
+        if (generations := history(run)) is None:
+            raise Http404("This run has not finished a generation yet.")
         report = RunReport(generations, run.config, **reports.chosen_clock(request.GET, "generations"))
         return _download(report, "history", ending)
 
@@ -65,7 +72,7 @@ def exhibit_response(
         report = reports.chosen_report(runs, request.GET, against)
         if ending == "html":
             return render(request, "studies/table.html", {"table": reports.table_context(report.table(name))})
-        if ending == "svg" and "themed" in request.GET:
+        if _is_page_figure(request, ending):
             return HttpResponse(reports.page_figure(report, name), content_type=reports.MEDIA_TYPES["svg"])
         return _download(report, name, ending)
 
@@ -84,11 +91,24 @@ def exhibit_addresses(report: Report, route: Callable[..., str], **query: list[i
 
 
 def zip_response(runs: Sequence[RunOutcome], against: str, title: str) -> HttpResponse:
+    return reports.attachment(_zipped(runs, against), f"{file_stem(title[:60], 'report')}.zip")
+
+
+@cached(
+    LRUCache(ZIP_CACHE_BYTES, getsizeof=len),
+    key=lambda *facts: hashlib.sha256(repr(facts).encode()).digest(),
+    condition=threading.Condition(),  # those who ask for one zip at once wait for one making of it
+)
+def _zipped(runs: Sequence[RunOutcome], against: str) -> bytes:
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in study_files(runs, against):
             archive.writestr(name, content)
-    return reports.attachment(data.getvalue(), f"{file_stem(title[:60], 'report')}.zip")
+    return data.getvalue()
+
+
+def _is_page_figure(request: HttpRequest, ending: str) -> bool:
+    return ending == "svg" and "themed" in request.GET
 
 
 def _download(exhibits: Exhibits, name: str, ending: str) -> HttpResponse:

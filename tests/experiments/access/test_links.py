@@ -1,12 +1,15 @@
+import itertools
 import re
+from types import SimpleNamespace
 
 import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from experiments import access
+from experiments import access, rate_limits
 from experiments.services import sharing
-from tests.support.factories import queued
+from experiments.views import exhibits
+from tests.support.factories import evolve_everything, queued
 from tests.support.sharing import signed_in
 
 
@@ -74,3 +77,26 @@ def test_changing_address_does_not_lift_the_limit_of_a_link(experiment, monkeypa
     monkeypatch.setattr(access, "VISITOR_REQUESTS_PER_MINUTE", 1)
     path = f"/shared/{sharing.create_link(experiment).token}/"
     assert [Client(REMOTE_ADDR=f"192.0.2.{n}").get(path).status_code for n in range(6)] == [302] * 5 + [429]
+
+
+@pytest.mark.parametrize("download", ["report.zip", "bundle.zip", "page.html", "report/runs.csv"])
+def test_a_costly_download_uses_up_the_time_of_its_link(owner_client, experiment, monkeypatch, download):
+    monkeypatch.setattr(exhibits, "_zipped", lambda runs, against: b"")
+    monkeypatch.setattr(rate_limits, "time", SimpleNamespace(thread_time=itertools.count(step=70).__next__))
+    path, other = (f"/shared/{sharing.create_link(experiment).token}/" for _ in range(2))
+    answers = [Client(REMOTE_ADDR=f"192.0.2.{n}").get(path + download) for n in range(3)]
+    assert [answer.status_code for answer in answers] == [200, 200, 429]
+    assert int(answers[-1]["Retry-After"]) == pytest.approx(10 * (2 * 70 + 1 - 120), abs=30)
+    assert Client().get(path, follow=True).status_code == 200
+    assert Client().get(other + download).status_code == 200
+    assert owner_client.get(f"/experiments/{experiment.pk}/{download}").status_code == 200
+
+
+def test_a_zip_is_made_again_only_when_its_study_has_changed(owner, owner_client, monkeypatch):
+    made = []
+    monkeypatch.setattr(exhibits, "study_files", lambda runs, against: made.append(runs[0].state) or [])
+    path = f"/experiments/{queued(owner, name='Zipped twice').pk}/report.zip"
+    for _ in range(2):
+        assert [owner_client.get(path).status_code for _ in range(2)] == [200, 200]
+        evolve_everything()
+    assert made == ["queued", "finished"]
