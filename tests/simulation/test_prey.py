@@ -6,11 +6,10 @@ from django.core.management import CommandError, call_command
 
 from simulation.config import parse_config
 from simulation.config_files import load_config, parse_toml
-from simulation.prey import Candidate, hardest
 from simulation.streams import Stream
 from simulation.sweep import expand
 from simulation.worlds.khepera import KheperaSettings
-from simulation.worlds.khepera.course import among_chasers, among_discs
+from simulation.worlds.khepera.course import against_hunter, among_chasers, among_discs
 
 SHIPPED, STILL, BLIND = KheperaSettings().prey_weights, [0] * 17, [0] * 16 + [10]
 PREY = np.array([SHIPPED, STILL, BLIND], np.float32)
@@ -36,20 +35,19 @@ def test_a_prey_that_is_reached_keeps_its_credit_or_by_the_papers_rule_forfeits_
     assert mean_over_episodes(among_chasers, chase, forfeit=True)[2] == 0
 
 
-def test_the_hardest_prey_is_chosen_and_not_the_fittest():
-    assert (
-        hardest([Candidate(1, [], fitness=300, held=50), Candidate(2, [], fitness=100, held=3)]).number == 2
-    )
+def test_against_a_hunter_a_held_cycle_costs_ten():
+    # It never moves, so it earns nothing and is held from cycle 20 on.
+    assert against_hunter(PREY, np.zeros(33), Stream(1))[1] == -10 * 981
 
 
 def test_the_command_writes_prey_that_a_config_takes_and_overwrites_nothing(tmp_path):
-    tiny = ["prey", "--candidates=2", "--generations=2", "--episodes=1", "--trials=1"]
+    tiny = ["prey", "--candidates=2", "--generations=2", "--episodes=1", "--trials=1", "--rounds=1"]
     printed = io.StringIO()
     call_command(*tiny, out=tmp_path / "prey.toml", all=tmp_path / "all.toml", stdout=printed)
     chosen = load_config(tmp_path / "prey.toml").world.prey_weights
     candidates = [run.config.world.prey_weights for run in expand(load_config(tmp_path / "all.toml"))]
     assert chosen == parse_config(parse_toml(printed.getvalue())).world.prey_weights != SHIPPED
     assert chosen in candidates
-    assert len(set(candidates)) == 2
+    assert len(candidates) == 3
     with pytest.raises(CommandError, match="must be a new file"):
         call_command(*tiny, out=tmp_path / "prey.toml")

@@ -2,7 +2,7 @@
 
 import os
 from argparse import ArgumentParser
-from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +11,7 @@ from loky import cpu_count
 from rich.console import Console
 
 from experiments.management.arguments import add_threads_argument, whole_number
-from simulation.prey import (
-    Candidate,
-    PreySettings,
-    as_conditions,
-    as_config,
-    evolve_candidates,
-    hardest,
-    retry_finalists,
-)
+from simulation.prey import Prey, PreySettings, as_conditions, as_config, evolve_prey, hardest
 from simulation.settings import describe
 
 
@@ -44,34 +36,29 @@ class Command(BaseCommand):
         parser.add_argument(
             "--out", type=Path, metavar="FILE", help="also write the chosen prey to this file"
         )
-        parser.add_argument(
-            "--all", type=Path, metavar="FILE", help="write every candidate, each as a condition"
-        )
+        parser.add_argument("--all", type=Path, metavar="FILE", help="write every prey, each as a condition")
 
     def handle(self, **options: Any) -> None:
         settings = PreySettings(**{name: options[name] for name in PreySettings.model_fields})
         for path in filter(None, (options["out"], options["all"])):
             if path.exists() or not os.access(path.parent, os.W_OK):  # say so now, not after minutes of work
                 raise CommandError(f"{path} must be a new file in a folder that can be written to.")
-        console, threads = Console(stderr=True, highlight=False), options["threads"] or cpu_count()
-        candidates = _reported(evolve_candidates(settings, threads), "Evolving prey", console)
-        chosen = hardest(
-            _reported(retry_finalists(candidates, settings, threads), "Trying the hardest again", console)
-        )
-        console.print(f"Prey {chosen.number} is held least.")
+        found = _evolved(settings, options["threads"] or cpu_count())
+        chosen = hardest(found)
+        self.stderr.write(f"The least held is {chosen.name}.", style_func=str)
         self.stdout.write(as_config(chosen))
-        for path, text in ((options["out"], as_config(chosen)), (options["all"], as_conditions(candidates))):
+        for path, text in ((options["out"], as_config(chosen)), (options["all"], as_conditions(found))):
             if path:
                 path.write_text(text, encoding="utf-8")
 
 
-def _reported(candidates: Iterable[Candidate], stage: str, console: Console) -> list[Candidate]:
-    console.print(f"{stage}:")
-    found = []
-    with console.status("working"):
-        for each in candidates:
-            found.append(each)
-            console.print(
-                f"  prey {each.number}: fitness {each.fitness:.0f}, held {each.held:.1f} cycles by a lone predator"
-            )
+def _evolved(settings: PreySettings, threads: int) -> list[Prey]:
+    console, pool, found = Console(stderr=True, highlight=False), ThreadPoolExecutor(threads), []
+    try:
+        with console.status(f"Evolving {settings.candidates} candidates, then {settings.rounds} rounds"):
+            for prey in evolve_prey(settings, pool):
+                found.append(prey)
+                console.print(f"{prey.name}: lone predators hold it for {prey.held:.1f} cycles")
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)  # so that Ctrl-C need not wait for the rest
     return found

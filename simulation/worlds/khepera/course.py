@@ -1,4 +1,6 @@
-"""The two courses on which prey evolve (section 3.3): among standing discs, and then among chasers."""
+"""The courses on which prey evolve: the paper's two (section 3.3), and one against evolved predators."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,14 +11,27 @@ from simulation.streams import Stream
 from simulation.worlds.khepera.controllers import decide
 from simulation.worlds.khepera.motion import reset, step
 from simulation.worlds.khepera.sensors import sense
-from simulation.worlds.khepera.settings import PREY_GENES, SENSORS, KheperaSettings
+from simulation.worlds.khepera.settings import PREDATOR_GENES, PREY_GENES, SENSORS, KheperaSettings
 from simulation.worlds.khepera.state import Physics, Robot
 from simulation.worlds.khepera.world import KheperaWorld
+
+# Against a hunter, a held cycle costs as much as this many cycles of fast, straight motion earn.
+_HELD_COST = 10
+
+
+class _Tally(NamedTuple):
+    """For each prey: its credit for fast, straight motion under three rules, and what befell it."""
+
+    keeping_clear: Array
+    until_reached: Array
+    while_free: Array
+    never_reached: Array
+    held_cycles: Array
 
 
 def among_discs(prey: Array, settings: KheperaSettings, stream: Stream) -> Array:
     """Each prey's fitness in one episode under the paper's equation 1. A disc is a predator with no weights."""
-    return _run(prey, KheperaWorld(settings), stream, chased=False)[0]
+    return _run(prey, KheperaWorld(settings), np.zeros(PREDATOR_GENES), stream).keeping_clear
 
 
 def among_chasers(prey: Array, settings: KheperaSettings, stream: Stream, forfeit: bool) -> Array:
@@ -24,38 +39,47 @@ def among_chasers(prey: Array, settings: KheperaSettings, stream: Stream, forfei
 
     With `forfeit`, which is the paper's rule, a prey that is reached gets nothing.
     """
-    credit, free = _run(prey, KheperaWorld(settings), stream, chased=True)
-    return credit * free if forfeit else credit
+    world = KheperaWorld(settings)
+    tally = _run(prey, world, world.chaser_weights(), stream)
+    return tally.until_reached * tally.never_reached if forfeit else tally.until_reached
 
 
-def _run(prey: Array, world: KheperaWorld, stream: Stream, chased: bool) -> tuple[Array, Array]:
+def against_hunter(prey: Array, hunter: Array, stream: Stream) -> Array:
+    """Each prey's fitness in one episode with a lone predator: keep moving, and above all don't be held."""
+    tally = _run(prey, KheperaWorld(KheperaSettings(predators=1)), hunter, stream)
+    return tally.while_free - _HELD_COST * tally.held_cycles
+
+
+def _run(prey: Array, world: KheperaWorld, predator_weights: Array, stream: Stream) -> _Tally:
     robots = world.new_robots()
-    robots["weights"][:-1] = chased * world.chaser_weights()[:, None]
-    credit, free = np.empty((2, len(prey)))
+    robots["weights"][:-1] = predator_weights[:, None]
+    tally = np.empty((len(_Tally._fields), len(prey)))
     for first in range(0, len(prey), LANES):
         batch = prey[first : first + LANES]
         robots["weights"][-1, :PREY_GENES, : len(batch)] = batch.T
-        _run_course(robots, world.physics, stream.key, chased)
-        credit[first : first + LANES], free[first : first + LANES] = robots["tally"][-1, :, : len(batch)]
-    return credit, free
+        _run_course(robots, world.physics, stream.key)
+        tally[:-1, first : first + LANES] = robots["tally"][-1, :, : len(batch)]
+        tally[-1, first : first + LANES] = robots["held_cycles"][-1, : len(batch)]
+    return _Tally(*tally)
 
 
 @kernel
-def _run_course(robots: Array, physics: Physics, stream_key: int, chased: bool) -> None:
+def _run_course(robots: Array, physics: Physics, stream_key: int) -> None:
     reset(robots, physics, stream_key)
     prey = row(robots, len(robots) - 1)
-    credit, free = 0.0, 1.0
+    keeping_clear, until_reached, while_free, never_reached = 0.0, 0.0, 0.0, 1.0
     for cycle in range(physics.cycles):
         sense(robots, physics, cycle)
         decide(robots, physics)
         step(robots, physics)
         speed, veer = (prey.wheels[0] + prey.wheels[1]) / 2, (prey.wheels[0] - prey.wheels[1]) / 2
-        if chased:
-            free = where(_is_reached(robots, prey, physics), 0, free)
-            credit += speed * (1 - veer * veer) * free
-        else:
-            credit += speed * (1 - veer * veer) * (1 - _strongest_reading(prey))
-    prey.tally[0], prey.tally[1] = credit, free
+        credit = speed * (1 - veer * veer)
+        never_reached = where(_is_reached(robots, prey, physics), 0, never_reached)
+        keeping_clear += credit * (1 - _strongest_reading(prey))
+        until_reached += credit * never_reached
+        while_free += where(prey.held != 0, 0, credit)
+    prey.tally[0], prey.tally[1], prey.tally[2] = keeping_clear, until_reached, while_free
+    prey.tally[3] = never_reached
 
 
 @inline

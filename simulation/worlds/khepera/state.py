@@ -23,7 +23,7 @@ _REST: list[LaneField] = [
     ("anchor_y", "f4"),
     ("confined_cycles", "i4"),
     ("held_cycles", "i4"),
-    ("tally", "f4", 2),  # what a prey has earned on a course
+    ("tally", "f4", 4),  # what a prey has earned on a course
     ("episode", "i4"),
     ("identity", "i4"),  # stays with a robot when others are added or removed, and so does its start
     ("key", "i4", 2),

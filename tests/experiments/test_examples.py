@@ -1,0 +1,69 @@
+import shutil
+
+import pytest
+from django.core.management import call_command
+
+from experiments import examples
+from experiments.bundles.archive import BundleError
+from experiments.bundles.reading import Bundle
+from experiments.bundles.verification import Verdict, verify
+from experiments.services.examples import give_examples
+from simulation.config_files import presets, to_toml
+from simulation.driver import Evolution
+from simulation.version import ENGINE_VERSION
+from tests.support.configs import tiny_config
+from tests.support.processes import Installation
+
+SHIPPED = presets(examples.FOLDER)
+
+
+def test_the_examples_take_under_two_megabytes():
+    sizes = [path.stat().st_size for path in examples.FOLDER.glob("*.zip")]
+    assert len(sizes) == len(SHIPPED)
+    assert sum(sizes) < 2_000_000
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_shipped_example_is_what_its_config_gives_on_this_engine(name):
+    """When this fails, run `predprey examples`. The first generation stands for the rest."""
+    with (examples.FOLDER / f"{name}.zip").open("rb") as file:
+        bundle = Bundle(file)
+        run = bundle.run(1)
+    assert (bundle.config, bundle.experiment.notes) == (SHIPPED[name].config, SHIPPED[name].summary)
+    assert (run.record.state, run.record.engine_version) == ("finished", ENGINE_VERSION)
+    assert Evolution(bundle.plans[1].config).advance(seconds=0).tobytes() == run.history[:1].tobytes()
+
+
+def test_the_command_evolves_bundles_that_verify(tmp_path, monkeypatch):
+    monkeypatch.setattr(examples, "FOLDER", tmp_path)
+    (tmp_path / "tiny.toml").write_text(f"# A note.\n\n{to_toml(tiny_config({'world.cycles': 60}))}")
+    call_command("examples", "--threads", "1")
+    with (tmp_path / "tiny.zip").open("rb") as file:
+        assert [finding.verdict for finding in verify(Bundle(file), [1], threads=1)] == [Verdict.MATCHES]
+
+
+def test_the_first_home_page_of_a_new_installation_lists_them(tmp_path):
+    with Installation(tmp_path) as installation:
+        home = installation.serve("--threads", 0, examples=True).get("/")
+    assert all(example.config.name in home for example in SHIPPED.values())
+
+
+def test_a_new_owner_gets_them_once_even_after_deleting_them(transactional_db, owner):
+    give_examples(owner)
+    assert [one.name for one in owner.experiments.all()] == [one.config.name for one in SHIPPED.values()]
+    owner.experiments.all().delete()
+    give_examples(owner)
+    assert not owner.experiments.exists()
+
+
+def test_a_start_that_fails_gives_none_and_the_next_gives_them(
+    transactional_db, owner, tmp_path, monkeypatch
+):
+    shutil.copy(examples.FOLDER / "1-trio.zip", tmp_path)
+    monkeypatch.setattr(examples, "FOLDER", tmp_path)
+    (tmp_path / "0-broken.zip").touch()
+    with pytest.raises(BundleError):
+        give_examples(owner)
+    (tmp_path / "0-broken.zip").unlink()
+    give_examples(owner)
+    assert owner.experiments.count() == 1
