@@ -18,8 +18,12 @@ from simulation.analysis.known_measures import score_of
 @scoped()
 @require_safe
 def run_page(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
-    context = _context(run) | {"snapshot": run_snapshot(run), "settings": described_settings(run.config)}
-    return render(request, "runs/run.html", context)
+    snapshot = run_snapshot(run)
+    context = _context(run) | {"snapshot": snapshot, "settings": described_settings(run.config)}
+    page = render(request, "runs/run.html", context)
+    # Django leaves a template's context in a reference cycle, and a long episode takes megabytes.
+    del snapshot["episode"]
+    return page
 
 
 @scoped()

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from experiments.models import Experiment
@@ -86,3 +88,14 @@ def test_the_outline_names_what_a_study_varies():
         sweep={"world.predators": [2, 3]}, conditions={"a": {}, "b": {"world.kind": "Hexapod"}}
     )
     assert outline(config.table()) == "Khepera, Hexapod · 2, 3 predators · Multiple pools"
+
+
+def test_a_page_leaves_no_episode_for_the_garbage_collector(owner, owner_client):
+    run = evolved(owner, {"world.cycles": 77}).runs.get()
+    gc.collect()
+    gc.disable()
+    try:
+        assert '"frames": 78' in owner_client.get(address(run)).text
+        assert not [kept for kept in gc.get_objects() if type(kept) is dict and kept.get("frames") == 78]
+    finally:
+        gc.enable()
