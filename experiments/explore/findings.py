@@ -105,8 +105,9 @@ def _trial(row: Mapping[str, Any], *naming: str) -> Context:
 
 
 def _interval(row: Mapping[str, Any], key: str, style: str) -> Context:
+    """Values that all agree have no interval: one of no width would claim certainty."""
     mean, low, high = (row[key + end] for end in ("", "_low", "_high"))
     return {
         "mean": MISSING if mean is None else format(mean, style).replace("-", "−"),
-        "range": "" if low is None else f"{low:{style}} to {high:{style}}".replace("-", "−"),
+        "range": "" if low == high else f"{low:{style}} to {high:{style}}".replace("-", "−"),
     }

@@ -187,3 +187,10 @@ def test_a_visitor_pays_for_new_work_and_not_for_what_is_cached(run, monkeypatch
     assert statuses == [200, 200, 200, 429]
     for part in ("", "measures/", "ablation/"):
         assert "/experiments/" not in Client().get(address + part).text
+
+
+def test_a_probe_whose_lifetimes_all_agree_claims_no_interval(owner, owner_client):
+    run = evolved(owner, SMALL | {"world.learning": True}).runs.get()
+    path = f"/experiments/{run.experiment_id}/runs/{run.pk}/explore/probes/?setting=prey_speed&value=0"
+    owner_client.get(path.replace("probes/", "probes.csv"))  # which waits for the work
+    assert owner_client.get(path).context["rows"][-1]["capture_rate"] == {"mean": "100%", "range": ""}
