@@ -2,6 +2,7 @@
 
 MAX_NOTES_CHARACTERS = 20_000
 MAX_FORM_BYTES = 2**21  # a request's fields, without its files
+MAX_FORM_FIELDS = 25_000  # room for the most conditions that a config may have, with ten changes each
 MAX_UPLOAD_BYTES = 2**30  # a whole request
 
 MAX_SOCKET_MESSAGE_BYTES = 4096  # from a browser

@@ -32,7 +32,7 @@ class StudyRows:
         self.axes = _changes(data, "axis")
         self.conditions = [
             NamedCondition(data.get(f"{prefix}.name", "").strip(), _changes(data, prefix))
-            for prefix in data.getlist("condition")
+            for prefix in dict.fromkeys(data.getlist("condition"))
         ]
 
     def table(self) -> dict[str, Any]:

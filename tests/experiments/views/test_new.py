@@ -6,6 +6,7 @@ from experiments.models import Experiment
 from experiments.selectors.forecasts import pilot
 from simulation.config import parse_config
 from simulation.config_files import presets
+from simulation.limits import MAX_CONDITIONS
 from simulation.sweep import conditions
 from tests.support.factories import queued, tiny_config
 
@@ -47,6 +48,14 @@ def test_an_error_starts_nothing_and_keeps_all_that_was_typed(owner_client):
     for text in ("&lt;Mine&gt;", "lots", "99", "1, 2,", "noisy", "4,5"):
         assert f'value="{text}"' in response.text
     assert "world.predators must be a whole number from 0 to 12" in response.text
+
+
+def test_the_form_takes_as_many_named_conditions_as_a_config_may_have(owner_client):
+    named = {f"seed {seed}": {"seed": seed, "world.prey": 2} for seed in range(MAX_CONDITIONS)}
+    config = tiny_config(conditions=named)
+    body = ConfigForm.showing(config).data.urlencode()
+    owner_client.post("/new/", body, content_type="application/x-www-form-urlencoded")
+    assert Experiment.objects.get().config == config.table()
 
 
 def test_a_preset_starts_in_one_request(owner_client):
