@@ -152,6 +152,25 @@ def test_a_run_that_fails_says_why_and_offers_a_retry(page, installation):
     expect(page.get_by_role("heading", name="Result")).to_be_hidden()
 
 
+def test_a_run_of_another_engine_continues_on_this_one_when_asked(page, installation):
+    experiment = installation.submit(tiny_config())
+    page.emulate_media(reduced_motion="reduce")
+    page.goto(f"/experiments/{experiment}/")
+    expect(page.locator("#state")).to_have_text("finished")
+    installation.python(
+        "from experiments.models import Run\n"
+        f"Run.objects.filter(experiment={experiment}).update(engine_version=0)"
+    )
+    button(page, "Extend").click()
+    page.keyboard.press("Enter")
+    expect(page.locator("#waiting")).to_contain_text("engine version 0")
+    button(page, "Continue on this engine").click()
+    expect(page.locator("#state")).to_have_text("finished")
+    expect(figure(page, "generation")).to_have_text("6")
+    expect(button(page, "Continue on this engine")).to_be_hidden()
+    expect(page.locator("#result")).to_contain_text("verif")
+
+
 def test_a_long_hold_is_skipped_and_a_turn_takes_the_shorter_way(page):
     plan, heading = page.evaluate(
         """async () => {
