@@ -4,13 +4,12 @@ import { Arena } from "./arena.js";
 import { setText } from "./dom.js";
 import { number } from "./format.js";
 import { schedule } from "./schedule.js";
+import { Ticker } from "./ticker.js";
 import { worldOf } from "./worlds/index.js";
 
 /** @typedef {import("./episode.js").Episode & {generation: number, label: string}} Episode */
 
 const SECONDS_ON_THE_LAST_FRAME = 1.2;
-// A hidden tab gets no animation frames, and should carry on where it was.
-const LONGEST_TICK_SECONDS = 0.25;
 
 export class Player {
   /** @type {Episode[]} */
@@ -21,8 +20,7 @@ export class Player {
   #schedule;
   #time = 0;
   #secondsAtTheEnd = 0;
-  #playing = false;
-  #request = 0;
+  #ticker = new Ticker((seconds) => this.#advance(seconds));
   #arena;
   #part;
 
@@ -30,7 +28,7 @@ export class Player {
   constructor(root) {
     this.#part = (name) => root.querySelector(`[data-player="${name}"]`);
     this.#arena = new Arena(this.#part("canvas"));
-    this.#part("toggle").addEventListener("click", () => (this.#playing ? this.pause() : this.play()));
+    this.#part("toggle").addEventListener("click", () => (this.#ticker.running ? this.pause() : this.play()));
     this.#part("next").addEventListener("click", () => this.#moveOn());
     this.#part("time").addEventListener("input", ({ target }) => this.seek(target.valueAsNumber));
   }
@@ -67,18 +65,13 @@ export class Player {
   }
 
   play() {
-    this.#setPlaying(true);
-    let before = performance.now();
-    const tick = (now) => {
-      this.#advance(Math.min(Math.max(now - before, 0) / 1000, LONGEST_TICK_SECONDS));
-      before = now;
-      this.#request = requestAnimationFrame(tick);
-    };
-    this.#request = requestAnimationFrame(tick);
+    this.#ticker.start();
+    this.#labelToggle();
   }
 
   pause() {
-    this.#setPlaying(false);
+    this.#ticker.stop();
+    this.#labelToggle();
   }
 
   /** @param {number} time A frame number. */
@@ -88,10 +81,8 @@ export class Player {
     this.#draw();
   }
 
-  /** @param {boolean} playing */
-  #setPlaying(playing) {
-    cancelAnimationFrame(this.#request);
-    this.#playing = playing;
+  #labelToggle() {
+    const playing = this.#ticker.running;
     this.#part("toggle").ariaLabel = playing ? "Freeze the episode" : "Play the episode";
     this.#part("toggle").firstElementChild.className = `icon ${playing ? "pause" : "play"}`;
   }

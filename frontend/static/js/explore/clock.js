@@ -1,7 +1,6 @@
 /** The time of a replay. It fires "tick" whenever the time or the playing changes. */
 
-// A hidden tab gets no animation frames, and should carry on where it was.
-const LONGEST_TICK_SECONDS = 0.25;
+import { Ticker } from "../ticker.js";
 
 export class Clock extends EventTarget {
   /** A frame number, which may have a fraction. */
@@ -10,28 +9,23 @@ export class Clock extends EventTarget {
   end = 0;
   /** Frames a second. */
   rate = 1;
-  playing = false;
-  #request = 0;
+  #ticker = new Ticker((seconds) => {
+    const time = this.time + seconds * this.rate;
+    if (time >= this.end) this.#ticker.stop();
+    this.seek(time);
+  });
+
+  get playing() {
+    return this.#ticker.running;
+  }
 
   play() {
-    cancelAnimationFrame(this.#request);
-    this.playing = true;
-    let before = performance.now();
-    const tick = (now) => {
-      const seconds = Math.min(Math.max(now - before, 0) / 1000, LONGEST_TICK_SECONDS);
-      const time = this.time + seconds * this.rate;
-      before = now;
-      this.playing = time < this.end;
-      if (this.playing) this.#request = requestAnimationFrame(tick);
-      this.seek(time);
-    };
-    this.#request = requestAnimationFrame(tick);
+    this.#ticker.start();
     this.seek(this.time < this.end ? this.time : 0);
   }
 
   pause() {
-    cancelAnimationFrame(this.#request);
-    this.playing = false;
+    this.#ticker.stop();
     this.seek(this.time);
   }
 

@@ -79,7 +79,7 @@ export class Viewer extends EventTarget {
     const [first] = replays;
     const side = this.replays.indexOf(this.selection?.replay);
     if (!this.replays.length) this.#chooseSpeed(first);
-    this.clock.playing = false;
+    if (this.clock.playing) this.clock.pause();
     for (const [place, stage] of this.#stages.entries()) stage.show(replays[place] ?? null);
     this.#part.controls.disabled = false;
     this.#part.time.max = this.clock.end = Math.max(...replays.map(({ frames }) => frames - 1));
