@@ -11,7 +11,7 @@ import tomli_w
 from simulation import limits
 from simulation.config import Config, ConfigError, parse_config, with_changes
 from simulation.config_errors import shown
-from simulation.sweep import conditions
+from simulation.sweep import check_length_counts, conditions
 
 PRESET_FOLDER = Path(__file__).with_name("presets")
 FIRST_PRESET = "quickstart"
@@ -42,6 +42,7 @@ def load_config(source: str | Path, overrides: Iterable[str] = ()) -> Config:
             raise ConfigError(f"--set takes key=value, such as world.predators=4, not {shown(override)}.")
         changes[key] = value if key == "name" and not value.startswith(('"', "'")) else parse_value(value)
     config = parse_config(with_changes(parse_toml(_read(source)), changes))
+    check_length_counts(config, changes)
     conditions(config)
     return config
 

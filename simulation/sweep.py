@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from simulation import limits
@@ -47,6 +48,7 @@ def conditions(config: Config) -> list[Condition]:
             swept = dict(zip(config.sweep, values, strict=True))
             try:
                 alone = parse_config(with_changes(base, changes | swept))
+                check_length_counts(alone, changes | swept)
             except ConfigError as error:
                 raise ConfigError(f"{error} (In the condition {_label(name, swept)}.)", error.key) from None
             table = alone.table()
@@ -59,6 +61,16 @@ def conditions(config: Config) -> list[Condition]:
             found.append(Condition(_label(name, axes, config.sweep), named | axes, resolved))
     _check_distinct(found)
     return found
+
+
+def check_length_counts(config: Config, changes: Mapping[str, Any]) -> None:
+    """Refuse a change of `generations` that the config's episode budget would silently undo."""
+    if "generations" in changes and config.episode_budget:
+        raise ConfigError(
+            "generations has no effect while episode_budget sets the length. Change episode_budget instead, "
+            "or set it to 0.",
+            "generations",
+        )
 
 
 def _check_axes(config: Config) -> None:

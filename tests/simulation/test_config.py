@@ -44,6 +44,8 @@ def load(tmp_path):
         ("episodes = 1000\n[method]\npopulation = 100000", "episodes", "at most 500 with 100,000 teams"),
         ("generations = 1000000\n[world]\npredators = 12", "generations", "must fit in 500 MB"),
         ("episode_budget = 10", "episode_budget", "from 1,000 (one generation)"),
+        ("episode_budget = 5000\n[sweep]\ngenerations = [1, 2]", "generations", "has no effect"),
+        ("episode_budget = 5000\n[conditions.long]\ngenerations = 9", "generations", "has no effect"),
         ("[method]\nelitism = 100", "method.elitism", "less than method.population (100)"),
         ("[world]\npredators = 0\n[method]\nkind = 'pal'", "world.predators", "at least 1 for pal"),
         ('name = "a\\u0000b"', "name", "one line of 1 to 200 characters"),
@@ -79,6 +81,12 @@ def test_overrides_need_no_quotes(load):
     )
     assert (config.name, config.world.learning, config.method.kind) == ("1e3", True, "pal")
     assert config.sweep == {"method.selection": ["roulette"]}
+
+
+def test_a_length_that_the_budget_would_overrule_is_refused(load):
+    with pytest.raises(ConfigError, match="generations has no effect"):
+        load("episode_budget = 5000", "generations=2")
+    assert load("episode_budget = 5000", "generations=2", "episode_budget=0").planned_generations == 2
 
 
 def test_changing_a_kind_keeps_the_settings_that_both_kinds_have():
