@@ -57,6 +57,8 @@ class Folder:
 
     def open(self) -> list[StudyRun]:
         """The runs as far as the folder has them. Nothing in it changes unless it suits the config."""
+        if self.path.is_file():
+            raise self._refusal("is a file")
         if (self.path / MANIFEST).exists():
             self._check_manifest()
         elif taken := [name for name in _OWN_NAMES if (self.path / name).exists()]:

@@ -135,6 +135,8 @@ def test_a_users_own_files_are_never_overwritten(tmp_path):
     (tmp_path / "config.toml").write_text("mine")
     with pytest.raises(FolderError, match=r"config\.toml that would be overwritten"):
         Study.open(SWEEP, tmp_path)
+    with pytest.raises(FolderError, match=r"config\.toml is a file"):
+        Study.open(SWEEP, tmp_path / "config.toml")
 
 
 def test_a_damaged_run_is_named_and_can_be_evolved_again(folder, undisturbed):
