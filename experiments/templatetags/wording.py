@@ -3,13 +3,9 @@
 from django import template
 
 from experiments.selectors.descriptions import outline
-from simulation.analysis.tables import format_number
+from simulation.analysis.tables import format_number, format_share
 
 register = template.Library()
 register.filter(outline)
 register.filter(format_number)
-
-
-@register.filter
-def percent(share: float) -> str:
-    return f"{100 * share:.1f}".removesuffix(".0") + "%"
+register.filter("percent", format_share)

@@ -20,6 +20,14 @@ def format_number(value: float) -> str:
     return f"{value:#.3g}" if abs(value) >= 0.001 else f"{value:.2g}"
 
 
+def format_share(share: float) -> str:
+    return f"{100 * share:.1f}".removesuffix(".0") + "%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def format_p(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
 

@@ -11,7 +11,8 @@ from simulation.analysis.design import BASELINES
 from simulation.analysis.known_measures import measures_of
 from simulation.analysis.report import Report
 from simulation.analysis.statistics import estimate
-from simulation.analysis.tables import MISSING, format_number
+from simulation.analysis.tables import MISSING, counted, format_number, format_share
+from simulation.measures import CAPTURE_RATE
 from simulation.outcomes import RunOutcome
 
 _MOST_MEASURES = 5  # the rest are in the JSON and the tables
@@ -29,15 +30,17 @@ def _one_run(run: RunOutcome) -> Iterator[RenderableType]:
     facts.add_column(overflow="fold")
     for measure in measures_of([run])[:_MOST_MEASURES]:
         if (value := run.results[measure.name]) is not None:
+            is_share = measure == CAPTURE_RATE or measure.unit == "share"
+            text, unit = (format_share, "") if is_share else (format_number, measure.unit)
             baselines = [
-                f"{title.lower()} {format_number(run.measures[key])}"
+                f"{title.lower()} {text(run.measures[key])}"
                 for baseline, title in BASELINES.items()
                 if (key := f"{baseline}_{measure.name}") in run.measures
             ]
-            aside = f" {measure.unit}".rstrip() + (f" ({', '.join(baselines)})" if baselines else "")
-            facts.add_row(Text(measure.title), Text.assemble(format_number(value), (aside, "dim")))
+            aside = f" {unit}".rstrip() + (f" ({', '.join(baselines)})" if baselines else "")
+            facts.add_row(Text(measure.title), Text.assemble(text(value), (aside, "dim")))
     speed = f" at {run.robot_steps / run.seconds / 1e6:.0f} M robot-steps/s" if run.seconds else ""
-    facts.add_row("Evolution", f"{run.generation:,} generations, {run.episodes:,} episodes")
+    facts.add_row("Evolution", f"{counted(run.generation, 'generation')}, {counted(run.episodes, 'episode')}")
     facts.add_row("Time", f"{run.seconds:.1f} s{speed}")
     yield facts
     if run.digest:

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 
@@ -47,6 +48,14 @@ def test_the_summary_prints_names_as_text(config_file, capsys):
     printed = capsys.readouterr().out
     assert [name for name in ("[bold]x", *conditions) if name not in printed] == []
     assert "3 paired replications" in " ".join(printed.split())
+
+
+def test_the_summary_of_one_run_gives_shares_as_the_pages_do(config_file, capsys):
+    call_command("evolve", config_file(generations=1), "--threads=1")
+    printed = " ".join(capsys.readouterr().out.split())
+    assert re.search(r"Capture rate [\d.]+% \(random team [\d.]+%", printed)
+    assert re.search(r"Captures from new starts [\d.]+% ", printed)
+    assert "1 generation, 8 episodes" in printed
 
 
 def test_a_single_run_leaves_its_results_and_figures_and_none_that_are_out_of_date(
