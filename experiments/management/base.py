@@ -5,16 +5,16 @@ from typing import Any
 from django.conf import settings
 from django.core.files import locks
 from django.core.management import call_command
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from experiments.management.plain import PlainCommand
 
-class DatabaseCommand(BaseCommand):
+
+class DatabaseCommand(PlainCommand):
     """Brings the database up to date first, and reports its faults in one line."""
-
-    requires_system_checks = []  # they import every view, which doubles the start-up time
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:

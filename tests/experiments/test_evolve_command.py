@@ -6,7 +6,7 @@ import subprocess
 
 import psutil
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError, call_command, load_command_class
 
 from simulation.config_files import to_toml
 from simulation.driver import Evolution
@@ -40,6 +40,13 @@ def test_evolve_and_status_print_the_same_json(owner, config_file, capsys):
     call_command("status", evolved(owner, HEXAPODS, sweep=sweep).pk, "--json")
     assert without_timings(here) == without_timings(json.loads(capsys.readouterr().out))
     assert (here["state"], [run["generation"] for run in here["runs"]]) == ("finished", [3, 3])
+
+
+@pytest.mark.parametrize("name", ["evolve", "serve", "worker"])
+def test_help_lists_only_a_commands_own_options(name):
+    shown = load_command_class("experiments", name).create_parser("predprey", name).format_help()
+    assert "--threads" in shown
+    assert not re.search("--settings|--pythonpath|--version", shown)
 
 
 def test_the_summary_prints_names_as_text(config_file, capsys):

@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import Any
 
 import tomli_w
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
+from experiments.management.plain import PlainCommand
 from simulation.config import ConfigError
 from simulation.worlds.khepera import KheperaSettings
 from simulation.worlds.khepera.calibration import SampleError, fit, read_samples, rms_errors
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Fit the Khepera's infrared curve to .sample files, and print the settings as a config."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("wall", type=Path, metavar="WALL.sample", help="readings taken beside a wall")

@@ -5,10 +5,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from rich.console import Console
 
 from experiments.management.arguments import add_config_arguments, add_threads_argument
+from experiments.management.plain import PlainCommand
 from simulation.analysis.rendering import FIGURE_FORMATS
 from simulation.config import ConfigError
 from simulation.config_files import load_config
@@ -20,9 +21,8 @@ from simulation.study.summary import summary
 INTERRUPTED = 130  # what a shell reports after Ctrl-C
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Evolve a config or a preset here and now, with a progress bar and no server."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_config_arguments(parser)

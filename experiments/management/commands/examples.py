@@ -3,19 +3,17 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand
-
 from experiments import examples
 from experiments.examples.evolving import evolve_example
 from experiments.management.arguments import add_threads_argument
 from experiments.management.bundle_files import replacing
+from experiments.management.plain import PlainCommand
 from simulation.config_files import presets
 from simulation.progress import progress_bar
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Evolve the example experiments again, and replace the bundles that the package ships."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_threads_argument(parser)

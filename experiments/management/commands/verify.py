@@ -5,21 +5,21 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from experiments.bundles.reading import Bundle
 from experiments.bundles.verification import Finding, Verdict, verify
 from experiments.management.arguments import add_threads_argument
 from experiments.management.bundle_files import explained
+from experiments.management.plain import PlainCommand
 from simulation.progress import progress_bar
 
 UNCHECKED_STATUS = 3  # 1 is a difference or a refused bundle, and 2 is bad usage
 INTERRUPTED_STATUS = 130
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Evolve a bundle's runs again, and say whether their digests and results match."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", metavar="FILE.zip", type=Path)

@@ -5,19 +5,19 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from experiments.jobs.worker import working
 from experiments.management.arguments import add_threads_argument
 from experiments.management.lifetime import exit_now, on_stop_request
+from experiments.management.plain import PlainCommand
 from simulation.version import ENGINE_VERSION
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     """It never migrates, and waits for a database that is not ready: machines start in any order."""
 
     help = "Evolve the runs of the server that has the same REDIS_URL and DATABASE_URL."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_threads_argument(parser)
