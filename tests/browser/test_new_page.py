@@ -53,8 +53,10 @@ def test_a_study_with_a_pasted_gait_table_survives_an_error_and_starts(page, ins
     expect(field(page, "Gait table")).to_be_focused()
     expect(field(page, "Gait table")).to_have_accessible_description(re.compile("line 32, not 'far'"))
     assert "400" in console.pop()
+    expect(page.locator("#preview")).to_be_hidden()
 
     field(page, "Gait table").fill(pasted)
+    expect(page.locator("#preview")).to_be_visible()
     page.get_by_role("button", name="Start").click()
     page.wait_for_url(re.compile("/experiments/"))
     runs = installation.status(page.url.split("/")[-2])["runs"]

@@ -41,7 +41,10 @@ export function showVerdict({ errors, forecast, pilot, world }) {
     const size = `${counted(pilot.runs, "run")} and ${compact(pilot.episodes)} episodes`;
     setText(part("pilot-forecast"), `${size} in about ${roughDuration(pilot.seconds)}, in a new tab.`);
   }
-  if (world) arena.draw(illustration(world), 0);
+  if (world) {
+    part("preview").parentElement.hidden = false;
+    arena.draw(illustration(world), 0);
+  }
 }
 
 /** Unfold the first field that has an error, and put the cursor in it. */
