@@ -68,7 +68,7 @@ def evolve_prey(settings: PreySettings, threads: Executor) -> Iterator[Prey]:
     for number, genome in zip(numbers, threads.map(partial(_candidate, settings), numbers), strict=True):
         yield tried(f"candidate {number}", genome)
     pool = np.resize(
-        np.float32([prey.weights for prey in found]), (SinglePoolSettings().population, PREY_GENES)
+        np.array([prey.weights for prey in found], np.float32), (SinglePoolSettings().population, PREY_GENES)
     )
     for number in range(1, settings.rounds + 1):
         trials = sorted((trial for prey in found for trial in prey.trials), key=lambda trial: -trial.score)

@@ -6,18 +6,18 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from loky import cpu_count
 from rich.console import Console
 
 from experiments.management.arguments import add_threads_argument, whole_number
+from experiments.management.plain import PlainCommand
 from simulation.prey import Prey, PreySettings, as_conditions, as_config, evolve_prey, hardest
 from simulation.settings import describe
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Evolve Khepera prey, and print the weights of the one that a lone evolved predator holds least."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         for setting in describe(PreySettings):

@@ -52,7 +52,7 @@ class KheperaSettings(WorldSettings):
         main=True,
     )
     learning_rate: float = setting(
-        0.0001,
+        1.0,
         "Learning rate",
         "The size of each cycle's delta-rule step.",
         source="assumed",
