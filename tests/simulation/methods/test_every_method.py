@@ -13,8 +13,12 @@ from simulation.worlds.base import WorldSettings
 
 # Small enough for a test, and still learnable.
 SMALL = {
-    "khepera": {"generations": 30, "episodes": 4, "world": {"arena_mm": 500, "cycles": 200}},
-    "hexapod": {"generations": 300, "episodes": 2, "world": {}},
+    "khepera": {
+        "generations": 30,
+        "episodes": 4,
+        "world": {"arena_mm": 500, "cycles": 200, "prey_speed": 0.6},
+    },
+    "hexapod": {"generations": 300, "episodes": 2, "world": {"capture_distance": 40}},
 }
 SMALL_METHODS = {"pal": {"period": 5, "sample_size": 3, "combinations": "sampled"}}
 REFUSED = {("hexapod", "cma_es")}
@@ -44,7 +48,7 @@ def undisturbed(pair):
 @every_pair
 def test_it_learns(pair):
     rows, result = undisturbed(pair)
-    assert result.score > 1.3 * result.measures["random_score"] + 10
+    assert result.score > 1.5 * result.measures["random_score"] + 3
     assert rows["mean"][-5:].mean() > rows["mean"][0] + 5
 
 
