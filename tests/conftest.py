@@ -1,6 +1,11 @@
+import signal
+
 import pytest
 
 from tests.support.processes import Installation
+
+# A shell starts background jobs with Ctrl-C ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

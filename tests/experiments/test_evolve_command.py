@@ -103,7 +103,8 @@ def test_a_failed_run_is_reported_with_its_reason(config_file, capsys, monkeypat
         (["no-such.toml"], "neither a file nor a preset"),
         (["quickstart", "--set=world.predatorz=3"], "Did you mean world.predators"),
         (["quickstart", "--threads=0"], "must be a whole number from 1"),
-        (["quickstart", f"--out={__file__}"], "cannot be written"),
+        (["quickstart", f"--out={__file__}"], "is a file"),
+        (["quickstart", f"--out={__file__}/inside"], "cannot be written"),
     ],
 )
 def test_bad_input_gets_one_message(arguments, message):
