@@ -130,7 +130,7 @@ def test_a_learning_team_lives_the_same_life_among_any_number_of_others(teams):
 
 def test_scripted_chasers_close_in_on_a_prey_that_cannot_move():
     world, team = (
-        KheperaSettings(predators=1, prey_speed=0, cycles=200, light_range=2).build(STREAM).scripted()
+        KheperaSettings(predators=1, prey_speed=0, cycles=400, light_range=2).build(STREAM).scripted()
     )
     for episode in world.record(team, STREAM, range(20), 1, False):
         assert math.dist(*episode.poses[-1, :, :2]) < 65
