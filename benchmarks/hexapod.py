@@ -28,15 +28,19 @@ def figures() -> Iterator[Figure]:
     yield Figure(
         f"… against the same run on a plain scalar numba kernel ({plain.seconds:.0f} s)", gain, "×", 10
     )
+    yield from _variants()
+
+
+def _variants() -> Iterator[Figure]:
     variants: dict[str, dict[str, Any]] = {
         f"`{kind}`": {"method__kind": kind} for kind in ("best_partner", "multiple_pools", "team_genome")
     }
     variants["`single_pool`"] = {"method__kind": "single_pool"}
+    sampled: dict[str, Any] = {"method__combinations": "sampled"}
     for population in (10, 1000):
-        variants[f"population {population:,}"] = {"method__population": population}
+        variants[f"population {population:,}, sampled teams"] = sampled | {"method__population": population}
     for predators in (2, 8):
-        sampled = {"world__predators": predators, "method__combinations": "sampled"}
-        variants[f"{predators} predators, sampled teams"] = sampled
+        variants[f"{predators} predators, sampled teams"] = sampled | {"world__predators": predators}
     for words, changes in variants.items():
         rate = generation_rate(preset("blumenthal-parker", **changes), after=256, generations=128)
         yield Figure(f"… {words}", rate.episodes / 1e6, "M episodes/s")
