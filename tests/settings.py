@@ -15,4 +15,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, because threads can't share Django's in-memory test database as they share a real one.
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
 
+# Sockets in this process live on event loops that last milliseconds, and closing one can hang on the Redis layer's
+# background tasks. The servers that tests start use the product's own settings, and so Redis.
+CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # quick

@@ -67,7 +67,7 @@ class Feed(ABC):
             await asyncio.sleep(self.rest_seconds)
 
     async def _keep_listening(self) -> None:
-        while True:
+        while _is_wanted():
             try:
                 async with asyncio.timeout(RESUBSCRIBE_SECONDS):
                     await self._listen()
@@ -83,12 +83,18 @@ class Feed(ABC):
             for group in self.groups:
                 await layer.group_add(group, channel)
             self.stale.set()  # only now, so that nothing falls between the read and the first event
-            while True:
+            while _is_wanted():
                 self.on_event(await layer.receive(channel))
         finally:
             for group in self.groups:
                 with suppress(Exception):
                     await layer.group_discard(group, channel)
+
+
+def _is_wanted() -> bool:
+    """False once this task has been cancelled, even if a Redis call that was just finishing swallowed that."""
+    task = asyncio.current_task()
+    return task is not None and not task.cancelling()
 
 
 _running: dict[tuple[str, ...], tuple[Feed, asyncio.Task[None]]] = {}
