@@ -32,6 +32,7 @@ class Result(NamedTuple):
     seconds: float
     digest: str
     team: Array  # [predators, genes]
+    notable: dict[str, int]  # the numbers of the typical, best and worst of the fresh episodes
 
 
 class Evolution:
@@ -118,6 +119,7 @@ class Evolution:
             seconds=now.seconds,
             digest=digest,
             team=team,
+            notable=tested.notable(),
         )
 
     def _evolve(self, should_stop: Callable[[], bool]) -> tuple[Any, ...]:

@@ -107,10 +107,9 @@ def _result_agreements(claimed: BundledRun, result: Result, examiner: Examiner) 
 
 def _episode_agreements(episodes: dict[str, bytes], result: Result, examiner: Examiner) -> Iterator[bool]:
     """The best episode must not pass for the typical one."""
-    notable = examiner.test(result.team).notable()
     for label, text in episodes.items():
         claimed = from_json(text)
-        yield claimed["number"] == notable.get(label)
+        yield claimed["number"] == result.notable.get(label)
         played = examiner.record(result.team, claimed["number"]).to_json()
         yield all(claimed[name] == played[name] for name in ("frames", "score", "captured", "x", "y"))
         yield claimed["channels"]["caught"] == played["channels"]["caught"]

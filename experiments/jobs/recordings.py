@@ -19,10 +19,10 @@ def latest_episode(evolution: Evolution) -> Payload:
 
 
 def final_episodes(examiner: Examiner, result: Result) -> dict[str, Payload]:
-    """The median, best and worst of the episodes that the run's score comes from."""
+    """The typical, best and worst of the episodes that the run's score comes from."""
     return {
         label: payloads.episode(
             examiner.record(result.team, number), generation=result.generation, number=number, label=label
         )
-        for label, number in examiner.test(result.team).notable().items()
+        for label, number in result.notable.items()
     }

@@ -35,6 +35,16 @@ _DERIVED = ("results.json", "caveats.txt")
 _OWN_NAMES = ("config.toml", "runs", "tables", "figures", *_DERIVED)
 _MAY_CHANGE = ("name", "generations", "episode_budget", "replications")
 _UNFINISHED_WRITE = ".unfinished-"
+_RESULT_FIGURES = (
+    "generation",
+    "score",
+    "capture_rate",
+    "measures",
+    "episodes",
+    "robot_steps",
+    "seconds",
+    "digest",
+)
 
 
 class FolderError(Exception):
@@ -165,15 +175,17 @@ def _packed(run: StudyRun) -> bytes:
         "seconds": np.array(run.seconds),
     }
     if run.result:
-        figures = run.result._asdict()
-        arrays |= {"team": figures.pop("team"), "result": np.array(json.dumps(figures).encode())}
+        figures = {name: getattr(run.result, name) for name in _RESULT_FIGURES}
+        arrays |= {"team": run.result.team, "result": np.array(json.dumps(figures).encode())}
     return pack(arrays)
 
 
 def _unpacked(plan: PlannedRun, data: bytes) -> StudyRun:
     arrays = unpack(data)
-    finished = "result" in arrays and len(arrays["history"]) == plan.config.generations
-    result = Result(**json.loads(arrays["result"].item()), team=arrays["team"]) if finished else None
+    result = None
+    if "result" in arrays and len(arrays["history"]) == plan.config.generations:
+        # A folder records no episodes, so it doesn't keep their numbers.
+        result = Result(**json.loads(arrays["result"].item()), team=arrays["team"], notable={})
     return StudyRun(
         plan, (arrays["history"],), arrays["checkpoint"].tobytes(), float(arrays["seconds"]), result
     )
