@@ -1,6 +1,8 @@
 """The base of every command. It imports no database code, so that those without one start sooner."""
 
-from django.core.management.base import BaseCommand
+import sys
+
+from django.core.management.base import BaseCommand, CommandError
 
 
 class PlainCommand(BaseCommand):
@@ -16,3 +18,13 @@ class PlainCommand(BaseCommand):
         "--verbosity",
         "--version",
     }
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        """With --traceback, Django hands an error on instead of printing it behind the name of its class."""
+        try:
+            super().run_from_argv([*argv[:2], "--traceback", *argv[2:]])
+        except CommandError as error:
+            if "--traceback" in argv:
+                raise
+            self.stderr.write(str(error))
+            sys.exit(error.returncode)

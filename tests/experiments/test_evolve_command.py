@@ -137,7 +137,7 @@ def test_a_sweep_ends_with_the_same_digests_after_ctrl_c_and_kill_9(config_file,
         printed, complaint = interrupted.communicate(timeout=30)
     assert (interrupted.returncode, complaint) == (
         130,
-        "CommandError: Interrupted. The same command resumes.\n",
+        "Interrupted. The same command resumes.\n",
     )
 
     generations = max(run["generation"] for run in json.loads(printed)["runs"]) + 5

@@ -16,7 +16,7 @@ from tests.support.processes import Installation, wait_until_finished
 
 def assert_refused(done, *words):
     assert done.returncode != 0
-    assert "Traceback" not in done.stderr
+    assert not re.search(r"Traceback|\wError", done.stderr), done.stderr
     assert all(word in done.stderr for word in words), done.stderr
 
 
