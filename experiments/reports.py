@@ -12,14 +12,16 @@ from django.utils.http import content_disposition_header
 
 from experiments.models import Experiment
 from experiments.selectors.outcomes import outcomes
+from simulation.analysis.rendering import NARROW_WIDTH_INCHES, PAGE_WIDTH_INCHES
 from simulation.analysis.report import CLOCKS, OVER_TIME, Report, UnknownChoice, fair_clock
 from simulation.analysis.tables import Table
 from simulation.outcomes import RunOutcome
 
-# The address of an exhibit in a format, where "figure" is the SVG for pages and "html" the table for pages.
+# The address of an exhibit in a format, which may also be one of PAGE_FIGURES, or "html" for a page's table.
 # It is empty for one that is not on offer.
 Address = Callable[[str, str], str]
 
+PAGE_FIGURES = {"wide": PAGE_WIDTH_INCHES, "narrow": NARROW_WIDTH_INCHES}
 MEDIA_TYPES = {
     "svg": "image/svg+xml",
     "pdf": "application/pdf",
@@ -68,16 +70,16 @@ def version(report: Report, name: str) -> str:
     return hashlib.sha256(repr((len(report.design.runs), facts)).encode()).hexdigest()[:12]
 
 
-def page_figure(report: Report, name: str) -> bytes:
-    """A figure for pages. A newer version replaces the last, so a running study doesn't fill the cache."""
+def page_figure(report: Report, name: str, shape: str) -> bytes:
+    """One of PAGE_FIGURES. A newer version replaces the last, so a running study doesn't fill the cache."""
     subject = list(dict.fromkeys(run.experiment for run in report.design.runs))
-    key = "figure-" + hashlib.sha256(repr((subject, name, choices(report, name))).encode()).hexdigest()
+    key = "figure-" + hashlib.sha256(repr((subject, name, shape, choices(report, name))).encode()).hexdigest()
     wanted = version(report, name)
     if (kept := cache.get(key)) and kept[0] == wanted:
         return kept[1]
     with _drawing:
         if not (kept := cache.get(key)) or kept[0] != wanted:
-            kept = wanted, report.file(name, "svg", themed=True)
+            kept = wanted, report.file(name, "svg", themed=True, width=PAGE_FIGURES[shape])
             cache.set(key, kept, _KEEP_FIGURES_SECONDS)
     return kept[1]
 
@@ -105,10 +107,11 @@ def offline_report_context(experiment: Experiment) -> dict[str, Any]:
     report = chosen_report(outcomes(experiment, curves=True), {}, fair_clock(experiment.config))
 
     def address(name: str, file_format: str) -> str:
-        if file_format == "figure":
-            return data_url(page_figure(report, name), "svg")
-        wanted = file_format == "csv" and name != "replications"  # which can run to megabytes
-        return data_url(report.file(name, "csv"), "csv") if wanted else ""
+        if name == "replications" and file_format != "wide":
+            return ""  # each form of it can run to megabytes
+        if file_format in PAGE_FIGURES:
+            return data_url(page_figure(report, name, file_format), "svg")
+        return data_url(report.file(name, "csv"), "csv") if file_format == "csv" else ""
 
     return report_context(report, address)
 
@@ -147,7 +150,7 @@ def _exhibit(report: Report, name: str, address: Address) -> dict[str, Any]:
     return {
         "name": name,
         "caption": report.caption(name),
-        "figure": address(name, "figure") if name in report.figures else "",
+        "figure": {shape: address(name, shape) for shape in PAGE_FIGURES if name in report.figures},
         "table": address(name, "html"),
         "downloads": downloads,
     }

@@ -29,6 +29,7 @@ class Query(forms.Form):
     )
     robot = forms.IntegerField(required=False, min_value=0)
     columns = forms.IntegerField(required=False, min_value=1, max_value=6)
+    narrow = forms.NullBooleanField(required=False)
 
 
 def read_query(parameters: QueryDict) -> dict[str, Any]:

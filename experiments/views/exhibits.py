@@ -73,7 +73,8 @@ def exhibit_response(
         if ending == "html":
             return render(request, "studies/table.html", {"table": reports.table_context(report.table(name))})
         if _is_page_figure(request, ending):
-            return HttpResponse(reports.page_figure(report, name), content_type=reports.MEDIA_TYPES["svg"])
+            figure = reports.page_figure(report, name, request.GET["shape"])
+            return HttpResponse(figure, content_type=reports.MEDIA_TYPES["svg"])
         return _download(report, name, ending)
 
 
@@ -81,9 +82,10 @@ def exhibit_addresses(report: Report, route: Callable[..., str], **query: list[i
     """Addresses that `exhibit_response` answers. What a page shows carries its version, and so is redrawn."""
 
     def address(name: str, file_format: str) -> str:
-        extra = {"version": reports.version(report, name)} if file_format in ("figure", "html") else {}
-        if file_format == "figure":
-            file_format, extra["themed"] = "svg", "1"
+        is_for_page = file_format in (*reports.PAGE_FIGURES, "html")
+        extra = {"version": reports.version(report, name)} if is_for_page else {}
+        if file_format in reports.PAGE_FIGURES:
+            file_format, extra["shape"] = "svg", file_format
         parameters = urlencode({**query, **reports.choices(report, name), **extra}, doseq=True)
         return f"{route(exhibit=name, ending=file_format)}?{parameters}"
 
@@ -108,7 +110,7 @@ def _zipped(runs: Sequence[RunOutcome], against: str) -> bytes:
 
 
 def _is_page_figure(request: HttpRequest, ending: str) -> bool:
-    return ending == "svg" and "themed" in request.GET
+    return ending == "svg" and request.GET.get("shape") in reports.PAGE_FIGURES
 
 
 def _download(exhibits: Exhibits, name: str, ending: str) -> HttpResponse:

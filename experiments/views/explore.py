@@ -1,7 +1,7 @@
 """The explore page, and the answers that it fetches."""
 
 from collections.abc import Callable, Hashable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
@@ -101,20 +101,21 @@ def measures(request: HttpRequest, access: Access, run: Run, query: Query) -> Ht
 
 @answer
 def heat_maps(request: HttpRequest, access: Access, run: Run, query: Query, ending: str) -> HttpResponse:
-    """With `columns` it is for the page, and follows its theme."""
+    """With `columns` it is for the page, and follows its theme. With `narrow` it is for a phone."""
     if ending not in rendering.FIGURE_FORMATS:
         raise Http404
     key, behaviour, _ = _observed(run, query)
-    columns = query.get("columns")
+    columns, narrow = query.get("columns"), query.get("narrow", False)
 
     def draw() -> bytes:
         from simulation.analysis.behaviour_figures import plot_heat_maps  # matplotlib is slow to import
 
         measured = behaviour()  # first, since every figure on the server waits while one is drawn
         themed = bool(columns) and ending == "svg"
-        return rendering.render(lambda: plot_heat_maps(measured, columns=columns or 3), ending, themed=themed)
+        figure = partial(plot_heat_maps, measured, columns=columns or 3, narrow=narrow)
+        return rendering.render(figure, ending, themed=themed)
 
-    body = _work(MEASURES, access, (key, ending, columns), draw, for_file=True)
+    body = _work(MEASURES, access, (key, ending, columns, narrow), draw, for_file=True)
     return attachment(body, f"heat-maps.{ending}")
 
 

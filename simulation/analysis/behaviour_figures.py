@@ -7,10 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, LogNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from simulation.analysis.heatmaps import map_extent
-from simulation.analysis.rendering import COLOURS, INK, MUTED, new_figure, paper_style
+from simulation.analysis.rendering import COLOURS, INK, MUTED, NARROW_WIDTH_INCHES, new_figure, paper_style
 from simulation.analysis.team import Behaviour
 from simulation.episode import Episode
 
@@ -60,8 +60,11 @@ def plot_episode(
     return figure
 
 
-def plot_heat_maps(behaviour: Behaviour, *, columns: int = 4) -> Figure:
-    """Each predator's share of time in each place around its nearest prey, which faces up."""
+def plot_heat_maps(behaviour: Behaviour, *, columns: int = 4, narrow: bool = False) -> Figure:
+    """Each predator's share of time in each place around its nearest prey, which faces up.
+
+    A `narrow` figure fits two columns on a phone.
+    """
     scene = behaviour.scene
     columns = min(columns, behaviour.predators)
     rows = math.ceil(behaviour.predators / columns)
@@ -69,7 +72,10 @@ def plot_heat_maps(behaviour: Behaviour, *, columns: int = 4) -> Figure:
     scale = LogNorm(_FAINTEST_SHARE, max(shares.max(), 10 * _FAINTEST_SHARE))
     edge = map_extent(scene)
     with paper_style():
-        figure = new_figure(rows * _PANEL_INCHES + 0.4, columns * (_PANEL_INCHES - 0.25) + 1.1)
+        if narrow:
+            figure = new_figure(rows * (0.6 + 2.4 / columns) + 0.9, NARROW_WIDTH_INCHES)
+        else:
+            figure = new_figure(rows * _PANEL_INCHES + 0.4, columns * (_PANEL_INCHES - 0.25) + 1.1)
         panels = []
         for predator, share in enumerate(shares):
             axes = figure.add_subplot(rows, columns, predator + 1, aspect="equal")
@@ -77,7 +83,8 @@ def plot_heat_maps(behaviour: Behaviour, *, columns: int = 4) -> Figure:
             cells = axes.imshow(share, cmap=_HEAT, norm=scale, extent=extent, interpolation="none")
             axes.add_patch(Circle((0, 0), scene["reach"], fill=False, color=MUTED, ls=":", linewidth=0.7))
             _draw_body(axes, (0, 0, 0, 1), scene["radius"], PREY_COLOUR)
-            axes.set_title(f"Predator {predator + 1}\non the map {share.sum():.0%} of the time")
+            seen = f"on the map {share.sum():.0%}{'' if narrow else ' of the time'}"
+            axes.set_title(f"Predator {predator + 1}\n{seen}")
             axes.xaxis.set_major_locator(MaxNLocator(4, symmetric=True))
             axes.yaxis.set_major_locator(MaxNLocator(4, symmetric=True))
             axes.tick_params(labelleft=predator % columns == 0)
@@ -86,8 +93,8 @@ def plot_heat_maps(behaviour: Behaviour, *, columns: int = 4) -> Figure:
         figure.supxlabel(f"To the prey's right ({scene['unit']})")
         figure.supylabel(f"Ahead of the prey ({scene['unit']})")
         percent = FuncFormatter(lambda share, _: f"{100 * share:g}%")
-        bar = figure.colorbar(cells, ax=panels, label="Time in a cell", format=percent, shrink=0.8 / rows)
-        bar.ax.yaxis.set_minor_locator(NullLocator())
+        place: dict[str, Any] = {"location": "top", "pad": 0.06 / rows} if narrow else {"shrink": 0.8 / rows}
+        figure.colorbar(cells, ax=panels, label="Time in a cell", format=percent, **place).minorticks_off()
     return figure
 
 

@@ -17,13 +17,14 @@ from simulation.analysis.plotting import (
     Legend,
     Series,
     fitted,
+    is_narrow,
     measure_label,
     note_omitted,
     placeholder,
     time_axis,
     value_limits,
 )
-from simulation.analysis.rendering import COLOURS, MUTED, PAGE_WIDTH_INCHES, new_figure
+from simulation.analysis.rendering import COLOURS, MUTED, new_figure
 from simulation.analysis.tables import Column, Table
 from simulation.arrays import Array
 from simulation.measures import CAPTURE_RATE, Measure
@@ -39,16 +40,16 @@ class Clock(NamedTuple):
     log: bool
 
 
-def draw_curves(table: Table, layout: Layout, measure: Measure, clock: Clock) -> Figure:
+def draw_curves(table: Table, layout: Layout, measure: Measure, clock: Clock, width: float) -> Figure:
     def draw(plot: Axes, rows: Sequence[Levels], series: Series) -> None:
         x, mean, low, high = _columns(rows, clock.column.key, "mean", "low", "high")
         plot.fill_between(x, low, high, color=series.colour, alpha=0.15, linewidth=0)
         plot.plot(x, mean, color=series.colour, linestyle=series.dashes)
 
-    return _panels(table, layout, measure, clock, draw)
+    return _panels(table, layout, measure, clock, width, draw)
 
 
-def draw_replications(table: Table, layout: Layout, measure: Measure, clock: Clock) -> Figure:
+def draw_replications(table: Table, layout: Layout, measure: Measure, clock: Clock, width: float) -> Figure:
     def draw(plot: Axes, rows: Sequence[Levels], series: Series) -> None:
         replication, x, value, mean = _columns(rows, "replication", clock.column.key, measure.name, "mean")
         runs = np.split(np.column_stack([x, value]), np.flatnonzero(np.diff(replication)) + 1)
@@ -58,18 +59,18 @@ def draw_replications(table: Table, layout: Layout, measure: Measure, clock: Clo
             x[first], mean[first], color=series.colour, linestyle=series.dashes, linewidth=1.7, zorder=3
         )
 
-    return _panels(table, layout, measure, clock, draw)
+    return _panels(table, layout, measure, clock, width, draw)
 
 
-def draw_history(table: Table, score: Measure, clock: Clock) -> Figure:
+def draw_history(table: Table, score: Measure, clock: Clock, width: float) -> Figure:
     """One run. The best training score has a plot of its own, as one lucky episode can dwarf every mean."""
     if not table.rows:
         return placeholder("No generation has finished yet.")
     names = [column.key for column in table.columns]
     data = dict(zip(names, _columns(table.rows, *names), strict=True))
     x, tested = data[clock.column.key], ~np.isnan(data["fresh_score"])
-    figure = new_figure(height=4.6, by_hand=True)
-    figure.subplots_adjust(left=0.115, right=0.98, bottom=0.1, top=0.93, hspace=0.14)
+    figure = new_figure(height=4.6, width=width, by_hand=True)
+    figure.subplots_adjust(left=0.8 / width, right=0.98, bottom=0.1, hspace=0.14)
     scores, captures, best = figure.subplots(3, sharex=True, height_ratios=(2.2, 1, 1))
     for plot, training, fresh in (
         (scores, "mean", "fresh_score"),
@@ -91,7 +92,9 @@ def draw_history(table: Table, score: Measure, clock: Clock) -> Figure:
     best.set_xlabel(clock.column.title)
     time_axis(best, log=clock.log, first=x[0], last=x[-1])
     figure.align_ylabels()
-    figure.legend(handles=handles, loc="upper center", ncols=len(handles), columnspacing=1.2)
+    legend = Legend(handles, [str(handle.get_label()) for handle in handles], width)
+    figure.subplots_adjust(top=0.985 - legend.height / figure.get_figheight())
+    legend.draw(figure)
     return figure
 
 
@@ -100,6 +103,7 @@ def _panels(
     layout: Layout,
     measure: Measure,
     clock: Clock,
+    width: float,
     draw: Callable[[Axes, Sequence[Levels], Series], None],
 ) -> Figure:
     if not table.rows:
@@ -108,9 +112,10 @@ def _panels(
     panels = list(grouped(table.rows, layout.places).values())
     named = [one for one in series.values() if one.label]
     handles = [Line2D([], [], color=one.colour, linestyle=one.dashes) for one in named]
-    legend = Legend(handles, [one.label for one in named], PAGE_WIDTH_INCHES)
+    legend = Legend(handles, [one.label for one in named], width)
     titles = [describe(rows[0], layout.places) for rows in panels[:MOST_PANELS]]
-    figure, plots = _grid(titles, legend.height, _columns_for(len(titles), layout))
+    columns = min(len(titles), 2) if is_narrow(width) else _columns_for(len(titles), layout)
+    figure, plots = _grid(titles, legend.height, columns, width)
 
     for plot, rows in zip(plots, panels, strict=False):
         for rank, series_rows in grouped(rows, layout.colours).items():
@@ -122,8 +127,8 @@ def _panels(
         time_axis(plot, log=clock.log, first=x.min(), last=x.max())
         plot.set_ylim(limits)
     height = figure.get_figheight()
-    figure.supxlabel(clock.column.title, x=0.53, y=0.04 / height)
-    figure.supylabel(fitted(measure_label(measure), height - 0.2, lines=1), x=0.008)
+    figure.supxlabel(clock.column.title, x=0.5 + 0.21 / width, y=0.04 / height)
+    figure.supylabel(fitted(measure_label(measure), height - 0.2, lines=1), x=0.056 / width)
     legend.draw(figure)
     note_omitted(figure, len(plots), len(panels), "panels")
     return figure
@@ -137,21 +142,23 @@ def _columns_for(panels: int, layout: Layout) -> int:
     return min(range(min(panels, 3 if panels > 4 else 2), min(panels, 5) + 1), key=lambda n: -panels % n)
 
 
-def _grid(titles: list[str], legend_height: float, columns: int) -> tuple[Figure, list[Axes]]:
+def _grid(
+    titles: list[str], legend_height: float, columns: int, full_width: float
+) -> tuple[Figure, list[Axes]]:
     """A panel for each title. Lengths are in inches."""
     left, right, bottom, gap = 0.62, 0.16, 0.44, 0.2
-    width = (PAGE_WIDTH_INCHES - left - right - gap * (columns - 1)) / columns
+    width = (full_width - left - right - gap * (columns - 1)) / columns
     titles = [_title(title, width + gap) for title in titles]
     title_height = 0.1 + LINE_INCHES * max(len(title.splitlines()) for title in titles)
     rows = math.ceil(len(titles) / columns)
     height = min(max(0.75 * width, 1.1), 2.5 if rows == 1 else 1.7)
     total = bottom + rows * (height + title_height) + legend_height
-    figure = new_figure(height=total, by_hand=True)
+    figure = new_figure(height=total, width=full_width, by_hand=True)
     plots = []
     for index, title in enumerate(titles):
         row, column = divmod(index, columns)
         x, y = left + column * (width + gap), bottom + (rows - 1 - row) * (height + title_height)
-        plot = figure.add_axes((x / PAGE_WIDTH_INCHES, y / total, width / PAGE_WIDTH_INCHES, height / total))
+        plot = figure.add_axes((x / full_width, y / total, width / full_width, height / total))
         plot.set_title(title, y=1, pad=3)
         plot.tick_params(length=2, labelleft=column == 0, labelbottom=index + columns >= len(titles))
         plot.grid(axis="y")

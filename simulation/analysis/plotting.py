@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter
 
 from simulation.analysis.design import BASELINES, Axis, Levels, describe, grouped
-from simulation.analysis.rendering import COLOURS, MUTED, new_figure
+from simulation.analysis.rendering import COLOURS, MUTED, NARROW_WIDTH_INCHES, PAGE_WIDTH_INCHES, new_figure
 from simulation.analysis.tables import Table
 from simulation.measures import CAPTURE_RATE, Measure
 
@@ -98,6 +98,11 @@ def fitted(text: str, inches: float, *, lines: int) -> str:
     return "\n".join(wrapped)
 
 
+def is_narrow(width: float) -> bool:
+    """Whether a figure of this many inches needs the arrangement for phones."""
+    return width < 0.7 * PAGE_WIDTH_INCHES
+
+
 def measure_label(measure: Measure) -> str:
     return f"{measure.title} ({measure.unit})" if measure.unit else measure.title
 
@@ -141,7 +146,7 @@ def note_unfinished(figure: Figure, finished: int, total: int) -> None:
 
 
 def placeholder(text: str) -> Figure:
-    figure = new_figure(height=1.2)
+    figure = new_figure(height=1.2, width=NARROW_WIDTH_INCHES)
     figure.text(0.5, 0.5, text, ha="center", va="center", color=MUTED)
     return figure
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 FIGURE_FORMATS = ("svg", "pdf", "png")
 PAGE_WIDTH_INCHES = 7.0  # the text width of a two-column article
+NARROW_WIDTH_INCHES = 3.4  # one of its columns, and about a phone's screen
 
 INK, MUTED, RULE = "#1f2328", "#656d76", "#e1e4e8"
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.

@@ -12,7 +12,7 @@ from simulation.analysis import curve_tables, result_tables
 from simulation.analysis.comparisons import Comparison, compare_along, compare_with_baselines
 from simulation.analysis.design import Design
 from simulation.analysis.known_measures import measures_of, score_of
-from simulation.analysis.rendering import FIGURE_FORMATS, paper_style, render
+from simulation.analysis.rendering import FIGURE_FORMATS, PAGE_WIDTH_INCHES, paper_style, render
 from simulation.analysis.tables import Table
 from simulation.history import History
 from simulation.outcomes import TESTED_COLUMNS, RunOutcome
@@ -60,7 +60,7 @@ class Exhibits(ABC):
     def _table(self, name: str) -> Table: ...
 
     @abstractmethod
-    def _draw(self, name: str, table: Table) -> "Figure": ...
+    def _draw(self, name: str, table: Table, width: float) -> "Figure": ...
 
     @abstractmethod
     def caption(self, name: str) -> str: ...
@@ -72,19 +72,22 @@ class Exhibits(ABC):
     def table(self, name: str) -> Table:
         return replace(self._table(_chosen("table", name, self.tables)), caption=self.caption(name))
 
-    def figure(self, name: str) -> "Figure":
+    def figure(self, name: str, *, width: float = PAGE_WIDTH_INCHES) -> "Figure":
+        """A figure that is laid out for at most `width` inches."""
         table = self.table(_chosen("figure", name, self.figures))
         with paper_style():
-            return self._draw(name, table)
+            return self._draw(name, table, width)
 
     def formats(self, name: str) -> tuple[str, ...]:
         _chosen("table", name, self.tables)
         return (*FIGURE_FORMATS, *TABLE_FORMATS) if name in self.figures else TABLE_FORMATS
 
-    def file(self, name: str, file_format: str, *, themed: bool = False) -> bytes:
+    def file(
+        self, name: str, file_format: str, *, themed: bool = False, width: float = PAGE_WIDTH_INCHES
+    ) -> bytes:
         """An exhibit as a file. A `themed` SVG is for pages: it follows them into the dark theme."""
         if _chosen("format", file_format, self.formats(name)) in FIGURE_FORMATS:
-            return render(lambda: self.figure(name), file_format, themed=themed)
+            return render(lambda: self.figure(name, width=width), file_format, themed=themed)
         table = self.table(name)
         return (table.to_csv() if file_format == "csv" else table.to_latex()).encode()
 
@@ -171,24 +174,24 @@ class Report(Exhibits):
         }
         return make[name](self.design, self.measure)
 
-    def _draw(self, name: str, table: Table) -> "Figure":
+    def _draw(self, name: str, table: Table, width: float) -> "Figure":
         from simulation.analysis.plotting import note_unfinished
 
-        figure, runs = self._plot(name, table), self.design.runs
+        figure, runs = self._plot(name, table, width), self.design.runs
         note_unfinished(figure, sum(run.finished for run in runs), len(runs))
         return figure
 
-    def _plot(self, name: str, table: Table) -> "Figure":
-        from simulation.analysis import curve_figures, plotting, result_figures
+    def _plot(self, name: str, table: Table, width: float) -> "Figure":
+        from simulation.analysis import comparison_figures, curve_figures, plotting, result_figures
 
         if name == "comparisons":
-            return result_figures.draw_comparisons(table, self.measure)
+            return comparison_figures.draw_comparisons(table, self.measure, width)
         coloured = self.design.axis(self.along) or self.design.axis(self._subject)
         layout = plotting.Layout.of(self.design.axes, coloured)
         if name == "final":
-            return result_figures.draw_final(table, layout, self.measure)
+            return result_figures.draw_final(table, layout, self.measure, width)
         draw = curve_figures.draw_curves if name == "curves" else curve_figures.draw_replications
-        return draw(table, layout, self.measure, curve_figures.Clock(CLOCKS[self.against], self.log))
+        return draw(table, layout, self.measure, curve_figures.Clock(CLOCKS[self.against], self.log), width)
 
 
 class RunReport(Exhibits):
@@ -211,10 +214,10 @@ class RunReport(Exhibits):
     def _table(self, name: str) -> Table:
         return curve_tables.history_table(self.history)
 
-    def _draw(self, name: str, table: Table) -> "Figure":
+    def _draw(self, name: str, table: Table, width: float) -> "Figure":
         from simulation.analysis.curve_figures import Clock, draw_history
 
-        return draw_history(table, self.score, Clock(CLOCKS[self.against], self.log))
+        return draw_history(table, self.score, Clock(CLOCKS[self.against], self.log), width)
 
 
 def fair_clock(config: Mapping[str, Any]) -> str:

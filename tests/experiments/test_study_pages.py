@@ -83,7 +83,9 @@ def test_failed_runs_are_disclosed_and_too_few_give_no_verdict(study, owner_clie
 
 def test_figures_are_drawn_once_and_again_when_replications_are_added(study, owner_client, monkeypatch):
     drawn, draw = [], Report.figure
-    monkeypatch.setattr(Report, "figure", lambda report, name: drawn.append(name) or draw(report, name))
+    monkeypatch.setattr(
+        Report, "figure", lambda report, name, **size: drawn.append(name) or draw(report, name, **size)
+    )
     old_source = figure_sources(owner_client.get(address(study)))[2]
     old_figure = owner_client.get(old_source).content
     assert owner_client.get(old_source).content == old_figure
@@ -114,7 +116,7 @@ def test_unknown_choices_fall_back_on_the_page_but_not_in_a_download(study, owne
         "final.csv?measure=x",
         "final.csv?along=x",
         "summary.svg",
-        "summary.svg?themed",
+        "summary.svg?shape=wide",
         "x.html",
     ):
         assert owner_client.get(exhibit(study, filename)).status_code == 404
@@ -152,7 +154,7 @@ def test_a_run_offers_its_history_once_it_has_one(owner, owner_client):
 
 def test_the_offline_report_needs_no_server(study):
     exhibits = offline_report_context(study)["exhibits"]
-    assert exhibits["final"]["figure"].startswith("data:image/svg+xml;base64,")
+    assert exhibits["final"]["figure"]["narrow"].startswith("data:image/svg+xml;base64,")
     assert [file["url"][:13] for file in exhibits["final"]["downloads"]] == ["data:text/csv"]
     assert not any(one["table"] for one in exhibits.values())
 

@@ -51,9 +51,12 @@ function keepingScroll(part, change) {
  * @param {Document} page
  */
 function preloadFigures(page) {
-  const inView = (image) => !document.getElementById(image.closest("details")?.id)?.matches(":not([open])");
-  const images = [...page.querySelectorAll("#report img")].filter(inView);
-  return Promise.allSettled(images.map((image) => element("img", { src: image.getAttribute("src") }).decode()));
+  const inView = (picture) => !document.getElementById(picture.closest("details")?.id)?.matches(":not([open])");
+  const preload = ({ children: [narrow, wide] }) => {
+    const src = matchMedia(narrow.media).matches ? narrow.getAttribute("srcset") : wide.getAttribute("src");
+    return element("img", { src }).decode();
+  };
+  return Promise.allSettled([...page.querySelectorAll("#report picture")].filter(inView).map(preload));
 }
 
 /** @param {HTMLElement} holder */
