@@ -4,18 +4,22 @@ A file opens with five integers: sensors, angles, distances, the first gap and t
 Each distance then has a `TURN n` line and a row of readings for each angle, and `END` closes the file.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import least_squares
+from scipy.optimize import approx_fprime, least_squares
 
 from simulation.arrays import Array
 from simulation.config import parse_config
+from simulation.worlds.khepera.bench import Bench
 from simulation.worlds.khepera.settings import SENSORS, KheperaSettings
 
 MAX_FILE_BYTES = 5_000_000
 THINGS = ("wall", "robot")
+# In millimetres or degrees. SciPy's own step for finding slopes would vanish in the kernel's float32.
+_NUDGE = 0.003
 
 
 class SampleError(ValueError):
@@ -65,9 +69,8 @@ def read_samples(path: Path) -> Samples:
 
 def rms_errors(settings: KheperaSettings, wall: Samples, robot: Samples) -> dict[str, float]:
     """How far the settings' curves are from the samples, for each kind of thing."""
-    table = settings.model_dump()
     return {
-        thing: float(np.sqrt(np.mean(_errors(table, thing, samples) ** 2)))
+        thing: float(np.sqrt(np.mean(_errors_of(thing, samples)(settings) ** 2)))
         for thing, samples in zip(THINGS, (wall, robot), strict=True)
     }
 
@@ -88,28 +91,27 @@ def fit(wall: Samples, robot: Samples) -> dict[str, Any]:
             f"{thing}_ramp_mm": reach[0] / 2,
         }
     edges = np.cumsum([np.size(value) for value in guess.values()])[:-1]
+    wall_errors, robot_errors = _errors_of("wall", wall), _errors_of("robot", robot)
 
-    def named(numbers: Array) -> dict[str, Array]:
+    def named(numbers: Array) -> dict[str, Any]:
         return {name: part.squeeze() for name, part in zip(guess, np.split(numbers, edges), strict=True)}
 
     def errors(numbers: Array) -> Array:
-        return np.concatenate(
-            [_errors(named(numbers), "wall", wall), _errors(named(numbers), "robot", robot)]
-        )
+        settings = KheperaSettings.model_construct(**named(numbers))  # a trial may be out of bounds
+        return np.concatenate([wall_errors(settings), robot_errors(settings)])
 
-    best = named(least_squares(errors, np.hstack(list(guess.values()))).x)
+    start = np.hstack(list(guess.values()))
+    best = named(least_squares(errors, start, lambda numbers: approx_fprime(numbers, errors, _NUDGE)).x)
     best["sensor_angles"] = (best["sensor_angles"] + 180) % 360 - 180
     fitted = {name: value.round(1).tolist() for name, value in best.items()}
     parse_config({"world": fitted})  # samples of something else may fit only with impossible settings
     return fitted
 
 
-def _errors(table: dict[str, Any], thing: str, samples: Samples) -> Array:
-    """The curve of `sensors.py`, over whole arrays so that it can be fitted, minus the readings."""
-    off_axis = 1 - np.cos(np.radians(samples.bearings[:, None] - table["sensor_angles"]))
-    lost_mm = samples.gaps_mm[:, None, None] + table[f"{thing}_falloff_mm"] * off_axis
-    curve = np.clip((np.array(table[f"{thing}_reach_mm"]) - lost_mm) / table[f"{thing}_ramp_mm"], 0, 1)
-    return (curve - samples.readings).ravel()
+def _errors_of(thing: str, samples: Samples) -> Callable[[KheperaSettings], Array]:
+    """What the simulated robot reads with some settings, minus what the real one read."""
+    bench = Bench(thing, samples.gaps_mm, samples.bearings)
+    return lambda settings: (bench.readings(settings) - samples.readings).ravel()
 
 
 def _strongest_bearings(samples: Samples) -> Array:
