@@ -9,6 +9,8 @@ from simulation.outcomes import RunOutcome
 
 NamedFile = tuple[str, bytes]
 
+CAVEATS = "caveats.txt"
+
 # Score, capture rate and the world's first own measure. The others are in the tables.
 _MEASURES_WITH_FIGURES = 3
 
@@ -20,7 +22,7 @@ def study_files(
     overview = Report(runs)
     yield from table_files(overview, "runs")
     if overview.caveats:
-        yield "caveats.txt", "".join(f"{caveat}\n" for caveat in overview.caveats).encode()
+        yield CAVEATS, "".join(f"{caveat}\n" for caveat in overview.caveats).encode()
     for place, measure in enumerate(overview.measures):
         report = Report(runs, measure=measure, against=against)
         for name in report.tables:

@@ -18,7 +18,7 @@ import numpy as np
 from simulation.analysis.curve_tables import history_table
 from simulation.analysis.rendering import FIGURE_FORMATS
 from simulation.analysis.report import fair_clock, file_stem
-from simulation.analysis.report_files import single_run_files, study_files
+from simulation.analysis.report_files import CAVEATS, single_run_files, study_files
 from simulation.arrays import pack, unpack
 from simulation.config import Config, dotted, parse_config
 from simulation.config_errors import shown
@@ -31,8 +31,8 @@ from simulation.version import ENGINE_VERSION
 
 FORMAT = 1
 MANIFEST = "study.json"
-_DERIVED = ("results.json", "caveats.txt")
-_OWN_NAMES = ("config.toml", "runs", "tables", "figures", *_DERIVED)
+_RESULTS = "results.json"
+_OWN_NAMES = ("config.toml", "runs", "tables", "figures", _RESULTS, CAVEATS)
 _MAY_CHANGE = ("name", "generations", "episode_budget", "replications")
 _UNFINISHED_WRITE = ".unfinished-"
 _RESULT_FIGURES = (
@@ -76,10 +76,7 @@ class Folder:
         self._saved = [self._load(plan, stem) for plan, stem in zip(self.planned, self._stems, strict=True)]
         manifest = {"format": FORMAT, "engine_version": ENGINE_VERSION, "config": self.config.table()}
         self.write([(MANIFEST, _json(manifest)), ("config.toml", to_toml(self.config).encode())])
-        for stale in [
-            *(self.path / "runs").glob(f"{_UNFINISHED_WRITE}*"),
-            *(self.path / n for n in _DERIVED),
-        ]:
+        for stale in [*(self.path / "runs").glob(f"{_UNFINISHED_WRITE}*"), self.path / _RESULTS]:
             stale.unlink(missing_ok=True)
         return list(self._saved)
 
@@ -93,7 +90,7 @@ class Folder:
                 self._saved[index] = run
 
     def write_results(self, state: str, outcomes: Sequence[RunOutcome]) -> None:
-        self.write([("results.json", _json(status_json(state, outcomes)))])
+        self.write([(_RESULTS, _json(status_json(state, outcomes)))])
 
     def write_report(self, runs: Sequence[StudyRun], figure_formats: Sequence[str] = FIGURE_FORMATS) -> None:
         """The tables and figures that the web app offers for the same runs."""
@@ -102,6 +99,7 @@ class Folder:
             files = single_run_files(outcomes[0], runs[0].history, figure_formats)
         else:
             files = study_files(outcomes, against, figure_formats)
+        (self.path / CAVEATS).unlink(missing_ok=True)  # the new tables may need none
         for name, data in files:
             path = self.path / name
             if path.match("figures/*.csv") and path.is_file() and path.read_bytes() != data:

@@ -92,6 +92,15 @@ def test_a_finished_folder_gives_its_results_without_evolving(tmp_path):
     assert np.array_equal(again.runs[0].result.team, first[0].result.team)
 
 
+def test_caveats_stay_for_as_long_as_the_tables_that_they_are_about(tmp_path):
+    study = Study.open(SWEEP, tmp_path)
+    study.folder.write_report(study.runs, figure_formats=())
+    runs = run_study(SWEEP, threads=1, folder=tmp_path)
+    assert "Only 0 of 4 runs" in (tmp_path / "caveats.txt").read_text()
+    study.folder.write_report(runs, figure_formats=())
+    assert not (tmp_path / "caveats.txt").exists()
+
+
 @pytest.fixture
 def folder(tmp_path):
     run_study(SWEEP, threads=1, folder=tmp_path)
