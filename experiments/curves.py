@@ -6,11 +6,14 @@ A curve is three tables of equally long columns:
     fresh       generation, episodes, score, capture_rate        wherever the champion was tested
     punctuated  generation, episodes                             the first between any two training rows
 
-It depends on the history alone, not on the pieces in which that arrived.
+It depends on the history alone, not on the pieces in which that arrived. Reports are made from the fresh table,
+so only the other two are rounded.
 """
 
 import numpy as np
 from numpy.typing import NDArray
+
+from simulation.outcomes import TESTED_COLUMNS, tested_points
 
 Table = dict[str, list[float]]
 Curve = dict[str, Table]
@@ -18,17 +21,16 @@ Curve = dict[str, Table]
 MAX_POINTS = 200
 DECIMALS = 3
 
-# For each table: its columns, and the fields of the history that they come from.
-_POSITION = {"generation": "generation", "episodes": "episodes"}
-_COLUMNS = {
-    "training": _POSITION | {"best": "best", "mean": "mean", "capture_rate": "capture_rate"},
-    "fresh": _POSITION | {"score": "fresh_score", "capture_rate": "fresh_capture_rate"},
-    "punctuated": _POSITION,
+# For each thinned table: its columns, which are fields of the history.
+_THINNED = {
+    "training": ("generation", "episodes", "best", "mean", "capture_rate"),
+    "punctuated": ("generation", "episodes"),
 }
 
 
 def empty() -> Curve:
-    return {table: {column: [] for column in columns} for table, columns in _COLUMNS.items()}
+    tables = {**_THINNED, "fresh": TESTED_COLUMNS}
+    return {table: {column: [] for column in columns} for table, columns in tables.items()}
 
 
 def extended(curve: Curve, history: NDArray[np.void]) -> Curve:
@@ -38,22 +40,14 @@ def extended(curve: Curve, history: NDArray[np.void]) -> Curve:
         return curve
     newest = int(history["generation"][-1])
     stride = 1 << (newest // MAX_POINTS).bit_length()  # a power of two, so thinning again keeps a subset
-    new_rows = {
-        "training": history,
-        "fresh": history[~np.isnan(history["fresh_score"])],
-        "punctuated": history[history["punctuated"].astype(bool)],
-    }
-    thinned = {}
-    for table, columns in _COLUMNS.items():
-        added = new_rows[table]
+    longer = {"fresh": {name: curve["fresh"][name] + new for name, new in tested_points(history).items()}}
+    for table, added in (("training", history), ("punctuated", history[history["punctuated"]])):
         generations = np.concatenate([np.array(curve[table]["generation"], int), added["generation"]])
-        keep = np.diff(generations // (1 if table == "fresh" else stride), prepend=-1) > 0
+        keep = np.diff(generations // stride, prepend=-1) > 0
         if table == "training":
             keep[-1] = True
-        thinned[table] = {
-            column: _joined(curve[table][column], added[field], keep) for column, field in columns.items()
-        }
-    return thinned
+        longer[table] = {name: _joined(curve[table][name], added[name], keep) for name in _THINNED[table]}
+    return longer
 
 
 def _joined(old: list[float], new: NDArray[np.number], keep: NDArray[np.bool_]) -> list[float]:

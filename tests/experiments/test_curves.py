@@ -6,7 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from experiments import curves
+from experiments.selectors.outcomes import outcomes
+from simulation.analysis.report import Report
+from simulation.config import parse_config
 from simulation.history import FIGURES, is_tested
+from simulation.study import run_study
+from tests.support.factories import evolved
 
 
 def history_of(length):
@@ -42,3 +47,10 @@ def test_a_short_run_keeps_every_generation_and_punctuation():
 def test_a_hundred_times_the_generations_hardly_enlarge_the_curve():
     short, long = (len(json.dumps(curves.extended({}, history_of(length)))) for length in (200, 20_480))
     assert long < 1.5 * short
+
+
+def test_the_app_exports_the_curves_of_the_command_line_digit_for_digit(owner):
+    experiment = evolved(owner, {"world.kind": "hexapod", "world.capture_distance": 40}, replications=2)
+    alone = [run.outcome() for run in run_study(parse_config(experiment.config), threads=1)]
+    in_app = outcomes(experiment, curves=True)
+    assert Report(in_app).file("replications", "csv") == Report(alone).file("replications", "csv")
