@@ -1,6 +1,7 @@
 """An evolved team, and the questions that can be put to it."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 from simulation.analysis import trials
@@ -21,10 +22,12 @@ class Team:
     Every answer rests on that run's fresh episodes. Predators are numbered from 1, as on pages and in plots.
     """
 
-    def __init__(self, config: Config, genomes: Array, examiner: Examiner | None = None) -> None:
+    def __init__(self, config: Config, genomes: Array, removed: tuple[int, ...] = ()) -> None:
+        """`removed` has the index of each predator that was taken out of the config's team, in turn."""
         self.config = config
         self.genomes = genomes
-        self.examiner = examiner or Examiner(config)
+        self.examiner = reduce(Examiner.without, removed, Examiner(config))
+        self._removed = removed
         # Not `cached_property`: in Python 3.11 its lock would make one team wait for another's episodes.
         self._scores: Scores | None = None
         self._behaviour: Behaviour | None = None
@@ -64,23 +67,24 @@ class Team:
         """The others alone, starting where they did."""
         index = self._index(predator)
         others = [member for member in range(len(self.genomes)) if member != index]
-        return Team(self.config, self.genomes[others], self.examiner.without(index))
+        return Team(self.config, self.genomes[others], (*self._removed, index))
 
     def with_clone(self, predator: int, of: int) -> "Team":
         """This team with one predator replaced by a clone of a team-mate."""
         genomes = self.genomes.copy()
         genomes[self._index(predator)] = genomes[self._index(of)]
-        return Team(self.config, genomes, self.examiner)
+        return Team(self.config, genomes, self._removed)
 
     def under(self, **settings: Any) -> "Team":
         """This team in a world with some settings changed, such as `prey_speed=1.5`."""
         config = self.config.changed({f"world.{name}": value for name, value in settings.items()})
-        if (config.world.predators, config.world.genes) != self.genomes.shape:
+        removed = () if "predators" in settings else self._removed
+        if (config.world.predators - len(removed), config.world.genes) != self.genomes.shape:
             raise ConfigError(
                 f"A team of {len(self.genomes)} genomes of {self.genomes.shape[1]} genes doesn't fit a world "
-                f"that needs {config.world.predators} of {config.world.genes}."
+                f"that needs {config.world.predators - len(removed)} of {config.world.genes}."
             )
-        return Team(config, self.genomes)
+        return Team(config, self.genomes, removed)
 
     def ablate(self) -> Table:
         """The score with each predator removed, and with each replaced by a clone of each team-mate."""

@@ -4,7 +4,7 @@ Each variation plays the same fresh episodes as the team itself, so differences 
 how well this one team's mean is known. They say nothing of other teams that the method might have evolved.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import permutations
 from typing import TYPE_CHECKING, Any
@@ -48,16 +48,20 @@ def ablate(team: "Team") -> Table:
 
 def probe(team: "Team", settings: Mapping[str, Sequence[Any]] | None) -> Table:
     """The first row is the team in its own world."""
-    if settings is None:
-        variations = list(_suggested(team))
-    else:
-        variations = [(name, team.under(**{name: value})) for name in settings for value in settings[name]]
+    variations = list(_suggested(team) if settings is None else _asked(team, settings))
     rows = [_figures(team)]
     for name, variation in variations:
         value = getattr(variation.config.world, name)
         rows.append({"setting": name, "value": value, **_figures(variation, team)})
     labels = [Column.text("setting", "Setting"), Column.text("value", "Value")]
     return Table(labels + _FIGURES, rows, "The team under other conditions; 95% intervals.")
+
+
+def _asked(team: "Team", settings: Mapping[str, Sequence[Any]]) -> Iterator[tuple[str, "Team"]]:
+    for name, values in settings.items():
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            raise ConfigError(f"A probe takes a list of values for {name}, such as [{values!r}].")
+        yield from ((name, team.under(**{name: value})) for value in values)
 
 
 def _suggested(team: "Team") -> Iterator[tuple[str, "Team"]]:

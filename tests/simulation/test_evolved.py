@@ -33,6 +33,15 @@ def test_the_others_start_where_they_did_when_one_is_removed(changes):
     assert np.array_equal(team.without(2).record(5).poses[0], np.delete(team.record(5).poses[0], 1, axis=0))
 
 
+@pytest.mark.parametrize(("changes", "setting"), [({}, {"noise_mm": 5}), (HEXAPOD, {"feeding": 0.75})])
+def test_a_team_that_lost_predators_can_still_be_probed(changes, setting):
+    team = random_team(changes | {"world.predators": 4})
+    fewer = team.without(1).with_clone(1, of=3).without(2)
+    other_order = team.under(**setting).without(1).with_clone(1, of=3).without(2)
+    assert np.array_equal(fewer.under(**setting).record(5).poses, other_order.record(5).poses)
+    assert len(fewer.probe().records()) > 1
+
+
 def test_ablation_tells_a_worker_from_a_passenger(passenger_team):
     rows = {(row["predator"], row["clone_of"]): row for row in passenger_team.ablate().records()}
     assert list(rows) == [(None, None), (1, None), (2, None), (3, None), (1, 3), (2, 3), (3, 1), (3, 2)]
@@ -73,6 +82,8 @@ def test_suggested_probes_leave_out_the_present_value_and_worlds_that_cannot_be(
         (lambda team: team.record("median"), ValueError, "typical, best, worst"),
         (lambda team: team.under(predators=4), ConfigError, "doesn't fit"),
         (lambda team: team.probe({"prey_sped": [1]}), ConfigError, "prey_speed"),
+        (lambda team: team.probe({"prey_speed": 1.5}), ConfigError, r"list of values .* \[1.5\]"),
+        (lambda team: team.probe({"hold_rule": "zero_speed"}), ConfigError, "list of values"),
         (lambda team: plot_episode(team.record(0), start=500), ValueError, "frames 0 to 200"),
     ],
 )
