@@ -4,7 +4,7 @@ import os
 import sys
 
 # These start sooner without Django's set-up, and leave no data folder behind.
-NEED_NO_DATABASE = ("evolve", "prey", "calibrate")
+NEED_NO_DATABASE = ("evolve", "verify", "prey", "calibrate")
 
 OVERVIEW = """\
 usage: predprey COMMAND [options]

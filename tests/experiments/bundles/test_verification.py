@@ -7,6 +7,7 @@ from django.core.management import CommandError, call_command
 from simulation.version import ENGINE_VERSION
 from tests.support.bundles import exported, files_of, forged, with_arrays, with_json
 from tests.support.factories import evolved
+from tests.support.processes import Installation
 
 
 @pytest.fixture
@@ -77,3 +78,10 @@ def test_a_method_that_depends_on_the_machine_is_named_as_the_likely_cause(verif
     status, output = verified(forged(bundle, {"runs/1/history.npz": with_arrays({"history": flattering})}))
     assert status == 3
     assert "cma_es repeats exactly only on the kind of machine" in output
+
+
+def test_verifying_needs_no_data_folder_and_leaves_none(study_bundle, tmp_path):
+    (tmp_path / "study.zip").write_bytes(study_bundle)
+    done = Installation(tmp_path).command("verify", tmp_path / "study.zip", "--run", 1)
+    assert "Verified" in done.stdout
+    assert not (tmp_path / "data").exists()
