@@ -96,6 +96,12 @@ class Config(Settings):
         """Episodes that one run plays for evolution."""
         return self.episodes_until(self.planned_generations)
 
+    @property
+    def compares_lengths(self) -> bool:
+        """Whether the sweep or a condition sets how long its runs are."""
+        varied = {key for changes in (self.sweep, *self.conditions.values()) for key in changes}
+        return bool(varied & {"generations", "episode_budget"})
+
     def table(self) -> dict[str, Any]:
         """Every setting as plain values, for JSON or TOML."""
         return self.model_dump(mode="json")

@@ -19,7 +19,7 @@ from experiments.jobs import turns
 from experiments.jobs.leases import from_now
 from experiments.jobs.slices import Slice
 from experiments.models import Run, State, Worker
-from experiments.selectors.workers import present_workers
+from experiments.selectors.workers import current_workers
 from simulation.version import ENGINE_VERSION
 
 BEAT_SECONDS = 0.1  # how soon a pause or a new viewer is noticed
@@ -87,7 +87,7 @@ class Crew:
         for current in unfinished:
             current.lease.release(attempts=0)
         Worker.objects.filter(name=self.name).delete()
-        if not present_workers().filter(engine_version=ENGINE_VERSION).exists():
+        if not current_workers().exists():
             # With nobody left to give them a turn, they are no longer running.
             Run.objects.claimable(ENGINE_VERSION).filter(state=State.RUNNING).update(state=State.QUEUED)
 

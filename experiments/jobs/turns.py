@@ -9,7 +9,7 @@ from django.db.models.functions import Now
 from experiments.jobs.leases import Lease, claim
 from experiments.live.publishing import announce_change
 from experiments.models import Experiment, Run
-from experiments.selectors.workers import present_workers
+from experiments.selectors.workers import current_workers
 from simulation.version import ENGINE_VERSION
 
 NEVER = datetime.min.replace(tzinfo=UTC)
@@ -44,7 +44,7 @@ def take_turn(worker: str, *, urgent_only: bool = False) -> tuple[Run, Lease] | 
 
 def thread_share() -> int:
     """The threads that each run may have so that all are used: every one for a lone run, one in a study."""
-    threads = present_workers().filter(engine_version=ENGINE_VERSION).aggregate(n=Sum("threads"))["n"] or 1
+    threads = current_workers().aggregate(n=Sum("threads"))["n"] or 1
     runs = Run.objects.active().filter(engine_version=ENGINE_VERSION).order_by()[:threads].count()
     return -(-threads // max(runs, 1))
 

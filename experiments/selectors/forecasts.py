@@ -1,10 +1,11 @@
 """What an experiment would cost on the workers that are here, and a small pilot of it."""
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from experiments.selectors.workers import present_workers
+from loky import cpu_count
+
+from experiments.selectors.workers import current_workers
 from simulation.config import Config
 from simulation.estimate import estimate_seconds
 from simulation.sweep import conditions
@@ -24,8 +25,8 @@ class Forecast(NamedTuple):
 
 def worker_threads() -> list[int]:
     """Each worker's threads, most first. With none present, this machine stands in."""
-    threads = present_workers().order_by("-threads").values_list("threads", flat=True)
-    return list(threads) or [os.cpu_count() or 1]
+    threads = current_workers().order_by("-threads").values_list("threads", flat=True)
+    return list(threads) or [cpu_count()]
 
 
 def forecast(config: Config, workers: Sequence[int]) -> Forecast:
@@ -41,9 +42,8 @@ def pilot(config: Config, workers: Sequence[int]) -> Config:
     suffix = " (pilot)"
     name = config.name.removesuffix(suffix)[:150] + suffix
     fewer = config.changed({"name": name, "replications": min(config.replications, PILOT_REPLICATIONS)})
-    varied = {key for table in (config.sweep, *config.conditions.values()) for key in table}
-    if varied & {"generations", "episode_budget"}:
-        return fewer  # Lengths are what this study compares.
+    if config.compares_lengths:
+        return fewer
     share = min(PILOT_SHARE_OF_LENGTH, PILOT_SECONDS / forecast(fewer, workers).seconds)
     if config.episode_budget:
         one_generation = max(condition.config.episodes_until(1) for condition in conditions(config))

@@ -5,11 +5,17 @@ from django.db.models.functions import Now
 
 from experiments.models import Run, Worker
 from experiments.models.experiments import ACTIVE_STATES
+from simulation.analysis.tables import counted
 from simulation.version import ENGINE_VERSION
 
 
 def present_workers() -> QuerySet[Worker]:
     return Worker.objects.filter(present_until__gt=Now())
+
+
+def current_workers() -> QuerySet[Worker]:
+    """Those that can take a run of this engine."""
+    return present_workers().filter(engine_version=ENGINE_VERSION)
 
 
 def waiting_for(run: Run) -> str:
@@ -29,7 +35,7 @@ def waiting_for(run: Run) -> str:
         return "Waiting for a worker. Start one with “predprey serve” or “predprey worker”."
     if run.lease_until is None:
         others = Run.objects.leased().count()
-        return f"Waiting for its turn, behind {others} run{'s' * (others > 1)} under way." if others else ""
+        return f"Waiting for its turn, behind {counted(others, 'run')} under way." if others else ""
     if run.worker not in workers:
         return "Its worker fell silent. Another will go on from the last checkpoint."
     return ""

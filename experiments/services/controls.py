@@ -103,8 +103,7 @@ def _extend_experiment(experiment: Experiment, more: int) -> int:
 
 
 def _raised(config: Config, key: str, more: int) -> Config:
-    lengths = {"generations", "episode_budget"}
-    if any(lengths & varied.keys() for varied in (config.sweep, *config.conditions.values())):
+    if config.compares_lengths:
         raise Refused("This study compares runs of different lengths, so extend them one at a time.")
     return config.changed({key: getattr(config, key) + more})
 
