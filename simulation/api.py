@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from simulation.analysis.report import Report
+from simulation.analysis.tables import counted
 from simulation.config import Config, parse_config, with_changes
 from simulation.config_files import load_config
 from simulation.evolved import Team
-from simulation.history import FIGURES
+from simulation.history import figure_rows
 from simulation.progress import progress_bar
 from simulation.settings import KindSettings
 from simulation.study import StudyRun, run_study
@@ -64,7 +65,7 @@ class Results:
         return len(self._runs)
 
     def __repr__(self) -> str:
-        return f"<Results of {self._runs[0].plan.config.name!r}: {len(self)} run{'s' * (len(self) > 1)}>"
+        return f"<Results of {self._runs[0].plan.config.name!r}: {counted(len(self), 'run')}>"
 
     def runs(self) -> Records:
         """A row for each run: its condition, replication, score, capture rate and other measures."""
@@ -72,12 +73,11 @@ class Results:
 
     def history(self) -> Records:
         """A row for each generation of each run. A champion that was not tested has NaN as fresh figures."""
-        names = [name for name, _ in FIGURES]
         rows = []
         for index, run in enumerate(self._runs):
             plan = run.plan
             labels = {"run": index, "condition": plan.condition, **plan.axes, "replication": plan.replication}
-            rows += [labels | dict(zip(names, row, strict=True)) for row in run.history[names].tolist()]
+            rows += [labels | row for row in figure_rows(run.history)]
         return rows
 
     def report(self, **choices: Any) -> Report:

@@ -1,5 +1,7 @@
 """A run's history: a structured array with one row per generation."""
 
+from typing import Any
+
 import numpy as np
 
 from simulation.arrays import Array, pack, unpack
@@ -31,6 +33,12 @@ def is_tested(generation: int) -> bool:
     ignores the run's length, so an extended run has the history of one that was longer from the start.
     """
     return generation % (1 << max(generation.bit_length() - 4, 0)) == 0
+
+
+def figure_rows(history: History) -> list[dict[str, Any]]:
+    """Each generation without its champion, as plain values by name."""
+    names = [name for name, _ in FIGURES]
+    return [dict(zip(names, row, strict=True)) for row in history[names].tolist()]
 
 
 def to_bytes(history: History) -> bytes:

@@ -2,14 +2,12 @@
 
 from typing import Any, NamedTuple
 
-from experiments.models import Run
+from experiments.models import Run, State
 from experiments.selectors.runs import recorded_episodes
 from simulation.analysis.design import BASELINES
 from simulation.analysis.known_measures import measures_in
 from simulation.analysis.team import TEAM_MEASURES
 from simulation.measures import Measure
-
-EPISODE_ORDER = ("typical", "best", "worst")
 
 
 class TeamScore(NamedTuple):
@@ -45,5 +43,4 @@ def run_result(run: Run) -> RunResult | None:
 
 def final_episodes(run: Run) -> list[dict[str, Any]]:
     """In the order in which they are played. Empty until the run is finished."""
-    recorded = recorded_episodes(run)
-    return [recorded[label] for label in EPISODE_ORDER if label in recorded]
+    return list(recorded_episodes(run).values()) if run.state == State.FINISHED else []

@@ -42,8 +42,9 @@ def final_team(run: Run) -> NDArray[Any] | None:
 
 
 def recorded_episodes(run: Run) -> dict[str, dict[str, Any]]:
-    """By label: typical, best and worst for a finished run, and latest for one under way."""
-    return dict(run.recordings.values_list("label", "data"))
+    """By label, in the order of play: typical, best and worst for a finished run, and latest for one under way."""
+    recorded = dict(run.recordings.values_list("label", "data"))
+    return {label: recorded[label] for label in RecordedEpisode.Label.values if label in recorded}
 
 
 def shown_episode(run: Run) -> dict[str, Any] | None:

@@ -46,16 +46,12 @@ def run_file(run: Run) -> str:
     snapshot = payloads.run_snapshot(run)
     snapshot["episode"] = None  # the replays hold it, compressed
     snapshot["progress"]["waiting"] = ""  # nothing in a file is waiting for a worker
-    episodes = recorded_episodes(run)
-    in_order = (
-        (label, episodes[label]) for label in ("typical", "latest", "best", "worst") if label in episodes
-    )
     context = {
         "run": run,
         "snapshot": snapshot,
         "result": run_result(run),
         "score_unit": score_of([run.config["world"]["kind"]]).unit,
-        "replays": list(_replays(in_order)),
+        "replays": list(_replays(recorded_episodes(run).items())),
         "settings": described_settings(run.config),
     }
     return _render("run", run.experiment, context, STYLES)

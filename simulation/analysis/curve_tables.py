@@ -10,7 +10,7 @@ from simulation.analysis.result_tables import INTERVAL, REPLICATION
 from simulation.analysis.statistics import estimate_columns
 from simulation.analysis.tables import Column, Table
 from simulation.arrays import Array
-from simulation.history import FIGURES, History
+from simulation.history import FIGURES, History, figure_rows
 from simulation.measures import Measure
 from simulation.outcomes import RunOutcome
 
@@ -77,9 +77,8 @@ def milestones_table(design: Design, measure: Measure) -> Table:
 
 def history_table(history: History) -> Table:
     """Every generation of one run."""
-    fields = [name for name, _ in FIGURES]
-    names = [EPISODES.key if name == "episodes" else name for name in fields]
-    rows = [dict(zip(names, row, strict=True)) for row in history[fields].tolist()]
+    names = [EPISODES.key if name == "episodes" else name for name, _ in FIGURES]
+    rows = [row | {EPISODES.key: row["episodes"]} for row in figure_rows(history)]
     columns = [Column(name, name.replace("_", " ").capitalize()) for name in names]
     return Table(columns, rows)
 
