@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from simulation.worlds.hexapod.settings import assumed_gaits
+from tests.support.factories import tiny_config
 
 
 def field(page, name):
@@ -68,3 +69,22 @@ def test_a_study_with_a_pasted_gait_table_survives_an_error_and_starts(page, ins
         (2, "fresh"),
     ]
     assert worlds[0]["gaits"] == gaits
+
+
+def test_rows_far_down_a_long_form_keep_their_setting_and_can_be_changed(page, installation):
+    conditions = {f"seed {seed}": {"seed": seed} for seed in range(80)}
+    experiment = installation.submit(tiny_config(conditions=conditions, generations=1))
+    page.goto(f"/experiments/{experiment}/clone/")
+    expect(page.locator("#forecast-runs")).to_have_text("80")
+    first, last = page.locator(".change select").first, page.locator(".change select").last
+    expect(last.locator("option")).to_have_count(1)
+    last.focus()
+    expect(last.locator("option")).to_have_count(first.locator("option").count())
+    expect(last).to_have_value("seed")
+    last.select_option("world.predators")
+    expect(page.locator("#problem")).to_contain_text("world.predators")
+
+    first.select_option("world.prey")
+    page.get_by_role("link", name="Workers").click()
+    page.go_back()
+    expect(first).to_have_value("world.prey")

@@ -1,7 +1,7 @@
 /** The form for a new experiment. The server checks it as it is typed, with the code that will start it. */
 
 import { watchFields } from "./fields.js";
-import { watchRows } from "./rows.js";
+import { offerSettings, watchRows } from "./rows.js";
 import { goToProblem, showVerdict } from "./summary.js";
 
 const TYPING_PAUSE_MS = 200;
@@ -34,5 +34,6 @@ function start() {
   });
 }
 
+offerSettings(form);
 // Going back restores what was typed, but only after this script has run.
 addEventListener("pageshow", start, { once: true });

@@ -1,5 +1,29 @@
 /** Adds and removes a study's axes, conditions and their rows. */
 
+// Going back restores a choice only in a list that already has it, so the first rows get theirs at once.
+const LISTS_FILLED_AT_ONCE = 50;
+
+/**
+ * Give each row its list of settings. Those far down a long form get it as they come into view.
+ * @param {HTMLElement} part
+ */
+export function offerSettings(part) {
+  const nearby = new IntersectionObserver(
+    (entries) => entries.filter((entry) => entry.isIntersecting).forEach(({ target }) => fill(target)),
+    { rootMargin: "100%" },
+  );
+  const fill = (select) => {
+    const chosen = select.value;
+    nearby.unobserve(select);
+    select.replaceChildren(document.getElementById("setting-options").content.cloneNode(true));
+    select.selectedIndex = Math.max([...select.options].findIndex(({ value }) => value === chosen), 0);
+  };
+  for (const [place, select] of part.querySelectorAll(".change select").entries()) {
+    if (place < LISTS_FILLED_AT_ONCE) fill(select);
+    else nearby.observe(select);
+  }
+}
+
 /** @param {HTMLFormElement} form */
 export function watchRows(form) {
   let conditions = form.querySelectorAll("[name=condition]").length;
@@ -12,7 +36,9 @@ export function watchRows(form) {
       const prefix = kind === "condition" ? `condition-${conditions++}` : button.closest("[data-rows]").dataset.rows;
       const markup = document.getElementById(`new-${kind}`).innerHTML.replaceAll("PREFIX", prefix);
       button.parentElement.insertAdjacentHTML("beforebegin", markup);
-      button.parentElement.previousElementSibling.querySelector("select, input:not([type=hidden])").focus();
+      const added = button.parentElement.previousElementSibling;
+      offerSettings(added);
+      added.querySelector("select, input:not([type=hidden])").focus();
     } else {
       const row = button.closest("[data-row]");
       row.parentElement.lastElementChild.querySelector("button").focus();
