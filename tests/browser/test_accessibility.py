@@ -52,7 +52,9 @@ def linked_pages(page):
     return {resolve(path).url_name: path for path in paths if not path.endswith(FILE_ENDINGS)}
 
 
-def test_every_page_is_accessible_and_keeps_the_console_clean(page, open_page, installation, server, console):
+def test_every_page_is_accessible_and_keeps_the_console_clean(
+    page, open_page, installation, server, console, tmp_path
+):
     study = installation.submit(tiny_config(replications=2, sweep={"world.predators": [2, 3]}))
     other = installation.submit(tiny_config(name="An_unbroken_name_" * 8))
     for experiment in (study, other):
@@ -79,6 +81,10 @@ def test_every_page_is_accessible_and_keeps_the_console_clean(page, open_page, i
         page.keyboard.press("Escape")
 
     stranger = open_page(base_url=server.url)
+    for experiment in (study, other):
+        file = tmp_path / f"{experiment}.html"
+        installation.command("export", experiment, file)
+        found += faults(stranger, file.as_uri())
     for address in ("/sign-in/", f"/join/{invitation}/", f"/shared/{link}/", "/shared/revoked/"):
         found += faults(stranger, address)
     assert "404" in console.pop()
