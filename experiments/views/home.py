@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from experiments.forms.search import SearchForm
 from experiments.selectors.forecasts import forecast, worker_threads
 from experiments.selectors.listing import find_experiments, listed
+from experiments.selectors.workers import present_workers
 from experiments.services.examples import wait_for_examples
 from simulation.config_files import presets
 
@@ -30,6 +31,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "searching": any(search.cleaned_data.values()),
         "page": page,
         "rows": listed(page),
+        "has_workers": present_workers().exists(),
         "presets": list(presets().values()),
     }
     return render(request, "home/home.html", context)

@@ -8,6 +8,12 @@ from tests.support.processes import Installation
 
 # Slow enough to be still under way whatever a test does, with generations that come quickly.
 ENDLESS = tiny_config(name="Endless", generations=200_000)
+SHORTEN = """
+from experiments.models import Run
+run = Run.objects.get(experiment={experiment})
+run.generations = run.config["generations"] = run.generation + 1000
+run.save(update_fields=["generations", "config"])
+"""
 
 
 def button(page, name):
@@ -56,6 +62,8 @@ def test_a_newcomer_sees_a_moving_pursuit_after_one_click_and_it_outlives_the_se
     expect(page.get_by_text("The server cannot be reached")).to_be_visible()
     fresh.serve("--threads", 0, "--port", server.port)
     expect(page.get_by_text("Reconnecting")).to_be_hidden()
+    expect(page.locator("#waiting")).to_contain_text("Waiting for a worker")
+    expect(page.locator("#state")).to_have_text("waiting")
     button(page, "Pause").click()
     expect(page.locator("#state")).to_have_text("paused")
     expect(page.get_by_text("The server cannot be reached")).to_be_hidden()
@@ -134,6 +142,19 @@ def test_the_page_becomes_the_result_and_the_run_can_be_extended_noted_and_clone
     expect(page.get_by_role("textbox", name="Notes")).to_have_value("Worth a longer run")
     page.get_by_role("link", name="Clone").click()
     expect(page.locator("#generations")).to_have_value("5")
+
+
+def test_the_final_team_takes_the_arena_as_soon_as_there_is_one(page, installation):
+    experiment = installation.submit(ENDLESS)
+    page.emulate_media(reduced_motion="reduce")  # so that no episode ends by itself
+    page.goto(f"/experiments/{experiment}/")
+    title = page.locator("#player-title")
+    expect(title).to_have_text(re.compile("Champion after|Before evolution"))
+    button(page, "Pause").click()
+    expect(page.locator("#state")).to_have_text("paused")
+    installation.python(SHORTEN.format(experiment=experiment))
+    button(page, "Resume").click()
+    expect(title).to_have_text("Final team, typical episode")
 
 
 def test_a_run_that_fails_says_why_and_offers_a_retry(page, installation):

@@ -39,4 +39,5 @@ class Command(DatabaseCommand):
             console.print(part)
         now = payloads.experiment_snapshot(experiment)
         done = f"{now['generation']:,} of {now['generations']:,} generations"
-        console.print(f"{now['state'].capitalize()}: {done}. {now['waiting']}".strip())
+        state = "waiting" if now["waiting"] else now["state"]
+        console.print(f"{state.capitalize()}: {done}. {now['waiting']}".strip())

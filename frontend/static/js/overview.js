@@ -40,7 +40,7 @@ export class Overview {
   /** @param {Record<string, any>} progress */
   showProgress(progress) {
     this.#progress = progress;
-    const { state, generation, generations, episodes, robot_steps: steps, seconds, waiting, error } = progress;
+    const { state, generation, generations, episodes, robot_steps: steps, seconds, error } = progress;
     // The first punctuated generation alone says little about the many cheap ones that follow it.
     const paceKnown = generation > 1 && this.#curve.punctuated.generation.length !== 1;
     const left = state === "running" && paceKnown ? seconds * (generations / generation - 1) : 0;
@@ -51,8 +51,9 @@ export class Overview {
       time: `${duration(seconds)} of evolution${left >= 1 ? ` · about ${roughDuration(left)} left` : ""}`,
     });
     Object.assign(document.getElementById("progress"), { max: generations, value: generation });
-    showNotice("waiting", waiting);
-    showNotice("failure", error && `This run failed, and its generations so far are kept. ${error}`);
+    const failure = document.getElementById("failure");
+    failure.hidden = !error;
+    setText(failure, error && `This run failed, and its generations so far are kept. ${error}`);
     this.#showScore();
   }
 
@@ -71,14 +72,4 @@ export class Overview {
 /** @param {Record<string, string>} texts */
 function showFigures(texts) {
   for (const [name, text] of Object.entries(texts)) setText(document.querySelector(`[data-figure="${name}"]`), text);
-}
-
-/**
- * @param {string} id
- * @param {string} text An empty one hides the notice.
- */
-function showNotice(id, text) {
-  const notice = document.getElementById(id);
-  notice.hidden = !text;
-  setText(notice, text);
 }

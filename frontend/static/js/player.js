@@ -34,12 +34,17 @@ export class Player {
   }
 
   /**
-   * Play these in turn, once the episode being shown has ended.
+   * Play these in turn, once the episode being shown has ended. A new final team does not wait for that.
    * @param {Episode[]} episodes
    */
   offer(episodes) {
     this.#playlist = episodes;
-    if (this.#episode || !episodes.length) return;
+    const [first] = episodes;
+    if (!first) return;
+    if (this.#episode) {
+      if (isFinal(first) && !(isFinal(this.#episode) && this.#episode.generation === first.generation)) this.show(first);
+      return;
+    }
     this.#part("waiting").hidden = true;
     this.#part("controls").disabled = false;
     this.#moveOn();
@@ -120,9 +125,18 @@ export class Player {
 
 /**
  * @param {Episode} episode
+ * @returns {boolean}
+ */
+function isFinal({ label }) {
+  return label !== "latest";
+}
+
+/**
+ * @param {Episode} episode
  * @returns {string}
  */
-function titleOf({ generation, label }) {
-  if (label !== "latest") return `Final team, ${label} episode`;
+function titleOf(episode) {
+  const { generation, label } = episode;
+  if (isFinal(episode)) return `Final team, ${label} episode`;
   return generation ? `Champion after ${number(generation)} generation${generation > 1 ? "s" : ""}` : "Before evolution";
 }

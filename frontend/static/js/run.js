@@ -2,11 +2,12 @@
 
 import { follow } from "./connection.js";
 import { showActions } from "./controls.js";
-import { embedded, setText } from "./dom.js";
+import { embedded } from "./dom.js";
 import { Overview } from "./overview.js";
+import { showStanding } from "./standing.js";
 
 const { socket, replay, result: resultUrl } = document.getElementById("run").dataset;
-const [badge, result] = ["state", "result"].map((id) => document.getElementById(id));
+const result = document.getElementById("result");
 const snapshot = embedded("snapshot");
 const overview = new Overview(snapshot, (generation) => location.assign(`${replay}?generation=${generation}`));
 /** Of the result that was last asked for. Empty while the run has none. */
@@ -33,11 +34,11 @@ const handlers = {
   progress(progress) {
     overview.showProgress(progress);
     showActions(progress.actions);
-    badge.dataset.state = progress.state;
-    setText(badge, progress.state);
+    showStanding(progress);
     if (progress.digest !== digest) showResult(progress.digest);
   },
 };
 
+showStanding(snapshot.progress);
 showResult(snapshot.progress.digest);
 follow(socket, ({ type, data }) => handlers[type](data));

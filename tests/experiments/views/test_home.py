@@ -1,4 +1,7 @@
+import io
+
 import pytest
+from django.core.management import call_command
 from django.utils.encoding import iri_to_uri
 
 from experiments.models import Colleague, State
@@ -49,12 +52,12 @@ def test_pages_keep_the_search_and_cost_the_same_queries_at_any_size(
     owner, owner_client, django_assert_num_queries
 ):
     queued(owner, name="Odd one")
-    # The session, the user, the count, the page, its tallies and its first runs.
-    with django_assert_num_queries(6):
+    # The session, the user, the count, the page, its tallies, its first runs and the workers.
+    with django_assert_num_queries(7):
         owner_client.get("/")
     for number in range(25):
         queued(owner, name=f"Trial {number}", replications=4)
-    with django_assert_num_queries(6):
+    with django_assert_num_queries(7):
         first = owner_client.get("/?words=trial")
     assert 'href="?words=trial&amp;page=2"' in first.text
     assert names(owner_client, "words=trial&page=2") == [f"Trial {number}" for number in (4, 3, 2, 1, 0)]
@@ -63,3 +66,12 @@ def test_pages_keep_the_search_and_cost_the_same_queries_at_any_size(
 def test_an_empty_list_invites_and_an_empty_search_explains(owner_client):
     assert "Evolve a first team" in owner_client.get("/").text
     assert "Nothing matches" in owner_client.get("/?words=x").text
+
+
+def test_a_run_whose_worker_died_is_not_said_to_be_running(owner, owner_client):
+    experiment = queued(owner)
+    experiment.runs.update(state=State.RUNNING)
+    printed = io.StringIO()
+    call_command("status", experiment.pk, stdout=printed)
+    for text in (owner_client.get("/").text, printed.getvalue()):
+        assert "Waiting for a worker" in text and "running" not in text.lower()

@@ -4,6 +4,7 @@ import { follow } from "../connection.js";
 import { showActions } from "../controls.js";
 import { embedded } from "../dom.js";
 import { number } from "../format.js";
+import { showStanding } from "../standing.js";
 import { RunGrid } from "./grid.js";
 import { refreshReport } from "./report.js";
 
@@ -32,8 +33,7 @@ function standing({ counts, generation }) {
 /** @param {any} experiment See experiments.payloads.experiment_snapshot. */
 function show(experiment) {
   if (!grid.show(experiment.runs)) return location.reload(); // replications were added
-  const state = document.getElementById("state");
-  if (state.dataset.state !== experiment.state) state.textContent = state.dataset.state = experiment.state;
+  showStanding(experiment);
   const progress = document.getElementById("progress");
   progress.hidden = experiment.state === "finished";
   Object.assign(progress.querySelector("progress"), { max: experiment.generations, value: experiment.generation });
@@ -41,7 +41,6 @@ function show(experiment) {
     .filter(([, count]) => count)
     .map(([name, count]) => `${number(count)} ${name}`)
     .join(" · ");
-  Object.assign(document.getElementById("waiting"), { textContent: experiment.waiting, hidden: !experiment.waiting });
   showActions(experiment.actions);
 }
 
