@@ -36,7 +36,7 @@ def draw_comparisons(table: Table, measure: Measure, width: float) -> Figure:
         return placeholder("There is nothing to compare yet.")
     narrow = is_narrow(width)
     room = width - (0.2 if narrow else _PLOT_INCHES)
-    pairs = [f"{row['first']} − {row['second']}" for row in rows]
+    pairs = [" − ".join(_terms(row)) for row in rows]
     one_pair = len(set(pairs)) == 1 and len(rows) > 1
     labels = [
         fitted(row["context"], room, lines=2) if one_pair else _pair_label(row, room, narrow) for row in rows
@@ -87,8 +87,14 @@ def _label_above(plot: Axes, labels: list[str], row_height: float) -> None:
     plot.set(yticks=[], ylim=(len(labels) - 1 + 2 * reach, 2 * reach - 1))
 
 
+def _terms(row: Levels) -> list[str]:
+    """Without brackets, "predators = 3 − predators = 2" reads as an equation."""
+    return [f"({name})" if " = " in name else name for name in (row["first"], row["second"])]
+
+
 def _pair_label(row: Levels, inches: float, narrow: bool) -> str:
     """On one line if it fits, and otherwise broken before the minus sign."""
-    parts = [f"{row['context']}: {row['first']}".removeprefix(": "), f"− {row['second']}"]
+    first, second = _terms(row)
+    parts = [f"{row['context']}: {first}".removeprefix(": "), f"− {second}"]
     separator = " " if sum(map(len, parts)) * CHARACTER_INCHES < inches else "\n"
     return separator.join(fitted(part, inches, lines=2 if narrow else 1) for part in parts)
