@@ -50,7 +50,7 @@ def test_a_hundred_times_the_generations_hardly_enlarge_the_curve():
 
 
 def test_the_app_exports_the_curves_of_the_command_line_digit_for_digit(owner):
-    experiment = evolved(owner, {"world.kind": "hexapod", "world.capture_distance": 40}, replications=2)
+    experiment = evolved(owner, {"world.prey": 3, "world.arena_mm": 400}, replications=2)
     alone = [run.outcome() for run in run_study(parse_config(experiment.config), threads=1)]
     in_app = outcomes(experiment, curves=True)
     assert Report(in_app).file("replications", "csv") == Report(alone).file("replications", "csv")
