@@ -120,6 +120,8 @@ def parse_config(table: Mapping[str, Any]) -> Config:
     if isinstance(sweep := table.get("sweep"), Mapping):
         parts["sweep"] = dotted(sweep)
     if isinstance(conditions := table.get("conditions"), Mapping):
+        if len({str(name).strip() for name in conditions}) < len(conditions):
+            raise ConfigError("Two conditions' names differ only in the spaces around them.", "conditions")
         parts["conditions"] = {
             name: dotted(changes) if isinstance(changes, Mapping) else changes
             for name, changes in conditions.items()
@@ -144,7 +146,11 @@ def with_changes(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[s
         entries = result.get(section, {})
         if not isinstance(entries, Mapping):
             raise ConfigError(f"{key} is not a setting, as {section} holds a single value.", key)
-        if section in SECTIONS and name == "kind":
+        if section == "sweep":
+            entries = dotted(entries)
+        elif section == "conditions" and not isinstance(value, Mapping):
+            name, value = _changed_condition(entries, name, value)
+        elif section in SECTIONS and name == "kind":
             old = _kind(section, entries.get("kind", DEFAULT_KINDS[section]))
             dropped = old.model_fields.keys() - _kind(section, value).model_fields.keys()
             entries = {name: kept for name, kept in entries.items() if name not in dropped}
@@ -162,6 +168,16 @@ def dotted(table: Mapping[str, Any]) -> dict[str, Any]:
             raise ConfigError(f"{min(twice)} is given twice.", min(twice))
         flat |= entries
     return flat
+
+
+def _changed_condition(conditions: Mapping[str, Any], key: str, value: Any) -> tuple[str, Any]:
+    """The name and new table of the condition that `NAME.setting` is in. A name may itself hold dots."""
+    known = [name for name in conditions if key.startswith(f"{name}.")]
+    name = max(known, key=len, default=key.partition(".")[0])
+    changes = conditions.get(name, {})
+    if key == name or not isinstance(changes, Mapping):
+        return key, value  # for `parse_config` to refuse
+    return name, dotted(changes) | {key.removeprefix(f"{name}."): value}
 
 
 def _kind(section: str, name: Any) -> type[KindSettings]:

@@ -53,6 +53,7 @@ def load(tmp_path):
         ("[sweep]\n'world.prey' = [1, 9]", "world.prey", "not 9. (In the condition prey = 9.)"),
         ("[sweep]\n'world.prey' = [1, 1.0]", "sweep", "lists a value twice"),
         ("[sweep]\n'world.prey' = []", "sweep", "at least one value"),
+        ("[conditions.a]\n[conditions.'a ']", "conditions", "differ only in the spaces"),
         ("[sweep]\nreplications = [1, 2]", "sweep", "cannot vary replications"),
         (f"replications = 1000\n[sweep]\nseed = {list(range(11))}", "replications", "11,000 runs"),
         ("[world]\nlearning = True", "", "The line reads 'learning = True'"),
@@ -81,6 +82,23 @@ def test_overrides_need_no_quotes(load):
     )
     assert (config.name, config.world.learning, config.method.kind) == ("1e3", True, "pal")
     assert config.sweep == {"method.selection": ["roulette"]}
+
+
+def test_an_override_replaces_an_axis_that_the_file_wrote_without_quotes(load):
+    config = load("[sweep]\nworld.prey = [1, 2]\nworld.predators = [2]", "sweep.world.prey=[3, 4]")
+    assert list(config.sweep.items()) == [("world.prey", [3, 4]), ("world.predators", [2])]
+
+
+def test_an_override_reaches_into_a_condition(load):
+    text = '[conditions.v1]\n[conditions."v1.5"]\nworld.prey = 2\nworld.predators = 4'
+    config = load(text, "conditions.v1.5.world.prey=3", "conditions.v1.seed=7", "conditions.new.episodes=2")
+    assert config.conditions == {
+        "v1": {"seed": 7},
+        "v1.5": {"world.prey": 3, "world.predators": 4},
+        "new": {"episodes": 2},
+    }
+    with pytest.raises(ConfigError, match="named tables of settings"):
+        load(text, "conditions.v1=3")
 
 
 def test_a_length_that_the_budget_would_overrule_is_refused(load):
