@@ -101,7 +101,7 @@ class ConfigForm(forms.Form):
             table = self._table(entries)
             parse_config(table)
         except ConfigError as error:
-            self.add_error(fields.get(error.key), str(error))
+            self.add_error(fields.get(error.key), _as_labelled(error, entries))
             return self.cleaned_data
         # The settings are sound on their own, so whatever is wrong from here on lies in the study's rows.
         try:
@@ -136,6 +136,13 @@ class ConfigForm(forms.Form):
             field.widget.attrs |= {"data-key": key, "data-defaults": json.dumps(defaults)}
             entries.append(Entry(key, setting, self[name]))
         return entries
+
+
+def _as_labelled(error: ConfigError, entries: list[Entry]) -> str:
+    """A message names its setting as a file would. The form shows titles instead."""
+    title = next((entry.setting.title for entry in entries if entry.key == error.key), "")
+    subject, _, rest = str(error).partition(" ")
+    return f"{title} {rest}" if title and subject == error.key else str(error)
 
 
 def _defaults(section: str, world: type[WorldSettings]) -> Mapping[str, Any]:

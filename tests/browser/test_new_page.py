@@ -88,3 +88,13 @@ def test_rows_far_down_a_long_form_keep_their_setting_and_can_be_changed(page, i
     page.get_by_role("link", name="Workers").click()
     page.go_back()
     expect(first).to_have_value("world.prey")
+
+
+def test_a_menu_closes_when_the_keyboard_leaves_it(page):
+    page.goto("/new/")
+    page.get_by_text("Preset: quickstart").press("Enter")
+    last = page.locator("main .menu a").last
+    last.focus()
+    expect(last).to_be_visible()
+    page.keyboard.press("Tab")
+    expect(last).to_be_hidden()

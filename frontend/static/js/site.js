@@ -15,6 +15,14 @@ document.addEventListener("click", ({ target }) => {
   target.closest("[data-closes]")?.closest("dialog").close();
 });
 
+// A menu that was tabbed out of would cover what has the focus.
+document.addEventListener("focusin", ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    // Where a click does not focus a link, as in Safari, it focuses <main> instead.
+    menu.open = menu.contains(target) || target.contains(menu);
+  }
+});
+
 document.addEventListener("keydown", ({ key }) => {
   const menu = document.querySelector(".menu[open]");
   if (key === "Escape" && menu) {

@@ -47,7 +47,7 @@ def test_an_error_starts_nothing_and_keeps_all_that_was_typed(owner_client):
     assert not Experiment.objects.exists()
     for text in ("&lt;Mine&gt;", "lots", "99", "1, 2,", "noisy", "4,5"):
         assert f'value="{text}"' in response.text
-    assert "world.predators must be a whole number from 0 to 12" in response.text
+    assert "Predators must be a whole number from 0 to 12" in response.text
 
 
 def test_the_form_takes_as_many_named_conditions_as_a_config_may_have(owner_client):
