@@ -25,11 +25,11 @@ def reset(robots: Array, physics: Physics, stream_key: int) -> None:
 def step(robots: Array, physics: Physics) -> None:
     """One cycle: each robot in turn moves as its wheels say."""
     for index in range(physics.predators):
-        _drive(robots, row(robots, index), physics, physics.step_mm)
+        _drive(robots, index, physics, physics.step_mm)
     for index in range(physics.predators, len(robots)):
         prey = row(robots, index)
         from_x, from_y = prey.x, prey.y
-        _drive(robots, prey, physics, physics.prey_step_mm)
+        _drive(robots, index, physics, physics.prey_step_mm)
         _judge(prey, physics, squared(prey.x - from_x, prey.y - from_y))
     find_neighbours(robots, physics)
 
@@ -59,8 +59,9 @@ def _overlap(physics: Physics, x: Lanes, y: Lanes, other_x: Lanes, other_y: Lane
 
 
 @inline
-def _drive(robots: Array, robot: Robot, physics: Physics, top_step_mm: float) -> None:
+def _drive(robots: Array, index: int, physics: Physics, top_step_mm: float) -> None:
     """A robot always turns. It slides along whatever it runs into, and stays put if it still cannot fit."""
+    robot = row(robots, index)
     left, right = robot.wheels[0], robot.wheels[1]
     half = (right - left) * (top_step_mm / physics.axle_mm / 2)  # of the turn, in radians: at most 0.5
     half2 = half * half
@@ -72,7 +73,7 @@ def _drive(robots: Array, robot: Robot, physics: Physics, top_step_mm: float) ->
     advance_mm = (left + right) * (top_step_mm / 2)
     move_x, move_y = _slide(robots, robot, physics, way_x * advance_mm, way_y * advance_mm)
     x, y = _inside(physics, robot.x + move_x), _inside(physics, robot.y + move_y)
-    blocked = _is_blocked(robots, robot, physics, x, y)
+    blocked = _is_blocked(robots, index, physics, x, y)
     robot.x, robot.y = where(blocked, robot.x, x), where(blocked, robot.y, y)
 
 
@@ -92,11 +93,11 @@ def _slide(
 
 
 @inline
-def _is_blocked(robots: Array, robot: Robot, physics: Physics, x: Lanes, y: Lanes) -> Lanes:
-    waiting, blocked = robot.near, False
-    while any_lane(waiting != 0):
-        other_x, other_y, waiting = next_neighbour(robots, waiting)
-        blocked |= _overlap(physics, x, y, other_x, other_y)
+def _is_blocked(robots: Array, index: int, physics: Physics, x: Lanes, y: Lanes) -> Lanes:
+    blocked = False
+    for other in range(len(robots)):
+        if other != index:
+            blocked |= _overlap(physics, x, y, row(robots, other).x, row(robots, other).y)
     return blocked
 
 
