@@ -10,6 +10,8 @@ from simulation.worlds.hexapod.state import Physics, Robot
 # An instruction packs a gene's repeats, its gait and, from here up, its place in the genome.
 PLACE_SHIFT = 2 * FIELD_BITS
 _FIELD = GAITS - 1
+# Bearings are searched in groups of this many sectors, which the CPU can work on side by side.
+_GROUP = 8
 
 
 @kernel
@@ -46,12 +48,16 @@ def decide(robots: Array, physics: Physics) -> None:
 
 @inline
 def _run_program(predator: Robot, physics: Physics) -> None:
-    wanted, instruction = predator.next_gene, 0
-    for place in range(2 * physics.cycle_genes):
-        instruction = where(wanted == place, predator.program[place], instruction)
+    wanted, first = predator.next_gene, where(predator.alert != 0, physics.cycle_genes, 0)
+    searching = hunting = 0
+    to_go = wanted - first
+    for place in range(physics.cycle_genes):
+        searching = where(to_go == 0, predator.program[place], searching)
+        hunting = where(to_go == 0, predator.program[physics.cycle_genes + place], hunting)
+        to_go -= 1
+    instruction = where(predator.alert != 0, hunting, searching)
     predator.instruction, predator.gait = instruction, instruction >> FIELD_BITS & _FIELD
 
-    first = where(predator.alert != 0, physics.cycle_genes, 0)
     following = (instruction >> PLACE_SHIFT) + 1
     following = where(following == first + physics.cycle_genes, first, following)
     finished = predator.repeats_done + 1 >= instruction & _FIELD
@@ -67,6 +73,9 @@ def closest_gait(robot: Robot, physics: Physics, x: Lanes, y: Lanes) -> Lanes:
     bearing = 1 - ahead / (abs(ahead) + abs(left) + 1e-30)
     bearing = where(left < 0, -bearing, bearing)
     gait = 0
-    for sector in range(GAITS):
-        gait = where(bearing > physics.bearing_edges[sector], physics.bearing_gaits[sector], gait)
+    for first in range(0, GAITS, _GROUP):
+        in_group = physics.bearing_gaits[first]
+        for sector in range(first + 1, first + _GROUP):
+            in_group = where(bearing > physics.bearing_edges[sector], physics.bearing_gaits[sector], in_group)
+        gait = where(bearing > physics.bearing_edges[first], in_group, gait)
     return gait

@@ -57,10 +57,11 @@ def play(
 
 @inline
 def _load(robots: Array, lane: int, programs: Array, teams: Array, job: int, episode: int) -> None:
-    for index in range(len(robots) - 1):
-        predator, program = robots[index], programs[teams[job, index]]
-        predator.episode[lane] = episode
-        for place in range(len(program)):
-            predator.program[place, lane] = program[place]
     prey = robots[len(robots) - 1]
+    for index in range(len(robots) - 1):
+        predator, genome = robots[index], teams[job, index]
+        predator.episode[lane] = episode
+        if job < LANES or genome != teams[prey.job[lane], index]:  # the lane's last team often had it too
+            for place in range(programs.shape[1]):
+                predator.program[place, lane] = programs[genome, place]
     prey.episode[lane], prey.job[lane], prey.steps[lane], prey.moves[lane] = episode, job, 0, 0
