@@ -91,7 +91,12 @@ def compare_along(design: Design, measure: str, axis: Axis) -> list[Comparison]:
 
     samples = [[sample(condition) for condition in stratum] for stratum in strata.values()]
     overall = f"averaged over {_listed([other.title.lower() for other in others])}"
-    found = [_compare(*pair, overall, overall=True) for pair in _pairs(_averaged(samples))]
+    measured = [
+        row for row, stratum in zip(samples, strata.values(), strict=True) if _applies(measure, stratum)
+    ]
+    if len(measured) < len(samples):
+        overall += " where it applies"
+    found = [_compare(*pair, overall, overall=True) for pair in _pairs(_averaged(measured))]
     for stratum, row in zip(strata.values(), samples, strict=True):
         found += [_compare(*pair, describe(stratum[0].levels, others)) for pair in _pairs(row)]
     quoted = axis.has_long_names
@@ -112,6 +117,12 @@ def compare_with_baselines(design: Design, measure: str) -> list[Comparison]:
             if (values := condition.values(f"{baseline}_{measure}"))
         ]
     )
+
+
+def _applies(measure: str, conditions: Sequence[Condition]) -> bool:
+    """False if runs have finished and none reports the measure, as with one prey and a measure of two."""
+    finished = [run for condition in conditions for run in condition.runs if run.finished]
+    return not finished or any(condition.values(measure) for condition in conditions)
 
 
 def _pairs(samples: Sequence[Sample]) -> Iterator[tuple[Sample, Sample]]:

@@ -7,6 +7,7 @@ from rich.console import RenderableType
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from simulation.analysis.comparisons import Comparison, compare_along
 from simulation.analysis.design import BASELINES
 from simulation.analysis.known_measures import measures_of
 from simulation.analysis.report import Report
@@ -53,9 +54,16 @@ def _many_runs(runs: Sequence[RunOutcome]) -> Iterator[RenderableType]:
     yield _conditions(report)
     comparisons = [comparison for comparison in report.comparisons if min(comparison.sizes) > 1]
     if len(comparisons) > _MOST_SENTENCES:
-        comparisons = [comparison for comparison in comparisons if comparison.overall]
+        comparisons = _overall(report)
     yield from (Text(comparison.sentence(report.measure)) for comparison in comparisons[:_MOST_SENTENCES])
     yield from (Text(caveat, "yellow") for caveat in report.caveats)
+
+
+def _overall(report: Report) -> list[Comparison]:
+    """Each axis averaged over the others, the shortest axis first."""
+    design = report.design
+    found = (each for axis in reversed(design.axes) for each in compare_along(design, "score", axis))
+    return [comparison for comparison in found if comparison.overall and min(comparison.sizes) > 1]
 
 
 def _conditions(report: Report) -> RichTable:

@@ -8,6 +8,7 @@ from scipy import stats
 from simulation.analysis.report import Report
 from simulation.config import parse_config
 from simulation.study import run_study
+from simulation.study.summary import summary
 from tests.support.outcomes import study
 
 LOW, HIGH = [10, 20, 30, 40], [21, 29, 42, 48]
@@ -78,6 +79,30 @@ def test_other_axes_are_held_fixed_or_averaged_within_each_replication():
     ]
     assert (overall.first, overall.second, overall.sizes) == ("learning on", "learning off", (4, 4))
     assert one.p_holm == pytest.approx(3 * one.difference.p)
+
+
+def test_an_average_leaves_out_settings_without_the_measure_but_not_failed_ones():
+    def overall(**with_one_prey):
+        runs = study({False: LOW, True: HIGH}, "world.learning", {"world.prey": 1}, **with_one_prey)
+        for prey in (2, 3):
+            runs += study({False: LOW, True: HIGH}, "world.learning", {"world.prey": prey})
+        return Report(runs, measure="stability_index", along="world.learning").comparisons[0]
+
+    unmeasured = overall(measures={})
+    assert (unmeasured.context, unmeasured.verdict) == ("averaged over prey where it applies", "higher")
+    assert unmeasured.difference.mean == pytest.approx(10 / 2000)
+    assert overall(state="failed").verdict == "no verdict"
+
+
+def test_the_terminal_sums_up_every_axis_of_a_large_study():
+    runs = [
+        run
+        for prey in range(1, 8)
+        for run in study({False: LOW, True: HIGH}, "world.learning", {"world.prey": prey})
+    ]
+    said = [str(line) for line in summary("Large", runs) if str(line).startswith("Averaged")]
+    assert said[0].startswith("Averaged over prey, score was 10.0 higher for learning on")
+    assert said[1].startswith("Averaged over learning, score was the same for prey = 2 and prey = 1")
 
 
 def test_a_short_axis_compares_every_pair_and_a_long_one_each_level_with_the_first():
