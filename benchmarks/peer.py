@@ -30,7 +30,7 @@ def robot_steps_per_second(obstacles: int) -> float:
             for number, agent in enumerate(env.agents)
         }
 
-        def step(carried: Any, _: None) -> Any:
+        def step(carried: Any, _: Any) -> Any:
             observations, state, score = carried
             actions = {agent: jax.nn.sigmoid(weights[agent] @ observations[agent]) for agent in env.agents}
             observations, state, rewards, _, _ = env.step_env(key, state, actions)

@@ -134,6 +134,9 @@ class Evolution:
         if not math.isfinite(mean := totals.sum() / episodes):
             raise FloatingPointError(f"A team scored {mean} in generation {generation}.")
         verdict = Verdict(totals / self.config.episodes, outcome.learned)
+        if trial.wins:
+            won = outcome.scores.sum(axis=1, dtype=float, where=outcome.captured)
+            verdict = verdict._replace(wins=won / self.config.episodes)
         state = self._method.tell(now.state, trial, verdict, generation, stream.child("tell", generation))
         champion = self._world.as_genomes(state["champion"], self._world.predators)
 

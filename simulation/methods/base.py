@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from simulation import limits
 from simulation.arrays import Array
 from simulation.settings import ConfigError, KindSettings, setting
 from simulation.streams import Stream
@@ -30,7 +31,7 @@ class MethodSettings(KindSettings):
         "Genomes in each pool. The Khepera paper has 100, and the hexapod paper 64.",
         source="paper",
         main=True,
-        between=(2, 100_000),
+        between=(2, limits.MAX_POPULATION),
     )
 
     @abstractmethod
@@ -58,6 +59,7 @@ class Trial(NamedTuple):
     teams: Array  # [teams, predators], rows of `genomes`
     punctuated: bool = False  # marks the generation on curves
     inherit: bool = False  # asks for what the predators have learned
+    wins: bool = False  # asks for the scores that captures earned
 
     def best(self, verdict: Verdict) -> Array:
         """The team that scored highest, as it was born."""
@@ -75,6 +77,7 @@ class Verdict(NamedTuple):
 
     scores: Array  # [teams], the mean over each team's episodes
     learned: Array | None = None  # [teams, predators, genes], if asked for and the world passes it on
+    wins: Array | None = None  # [teams], if asked for: as `scores`, with 0 for an episode without a capture
 
 
 class Method(ABC):

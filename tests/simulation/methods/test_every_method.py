@@ -20,7 +20,10 @@ SMALL = {
     },
     "hexapod": {"generations": 300, "episodes": 2, "world": {"capture_distance": 40}},
 }
-SMALL_METHODS = {"pal": {"period": 5, "sample_size": 3, "combinations": "sampled"}}
+SMALL_METHODS = {
+    "pal": {"period": 5, "sample_size": 3, "combinations": "sampled"},
+    "islands": {"islands": 2, "period": 5, "extra_mutations": 2, "half_life": 5},
+}
 REFUSED = {("hexapod", "cma_es")}
 PAIRS = [(world, method) for world in WorldSettings.kinds() for method in MethodSettings.kinds()]
 every_pair = pytest.mark.parametrize("pair", [pair for pair in PAIRS if pair not in REFUSED], ids="-".join)

@@ -1,0 +1,108 @@
+"""Small pools that evolve apart, of which the weakest are replaced at intervals by copies of the strongest.
+
+Both worlds have many local optima, and one pool soon settles in one of them, however large it is. Islands try
+several at once, and move their effort to the best.
+"""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from simulation import limits
+from simulation.arrays import Array
+from simulation.methods.base import Method, State, Trial, Verdict, trial_of_teams
+from simulation.methods.breeding import GeneticMethod, GeneticSettings
+from simulation.settings import ConfigError, setting
+from simulation.streams import Stream
+from simulation.worlds.base import World, WorldSettings
+
+# The weight of the latest generation in an island's standing.
+_RECENCY = 1 / 16
+# One island in this many is replaced each time.
+_REPLACED = 4
+
+
+class IslandsSettings(GeneticSettings):
+    """Several small populations of whole teams. At intervals, the strongest replace the weakest."""
+
+    title: ClassVar[str] = "Islands"
+    fewest_predators: ClassVar[int] = 1
+    kind: Literal["islands"] = "islands"
+    islands: int = setting(4, "Islands", "How many populations evolve apart.", main=True, between=(1, 1000))
+    period: int = setting(
+        64,
+        "Period",
+        "The time from one replacement of the weakest quarter of the islands to the next.",
+        unit="generations",
+        main=True,
+        between=(1, limits.MAX_GENERATIONS),
+    )
+    clones: bool = setting(
+        False,
+        "Teams of clones",
+        "All predators share one genome, so there are fewer genes to find. It suits predators that sense the prey.",
+        main=True,
+    )
+    extra_mutations: int = setting(
+        0, "Extra mutations", "How many more times each child mutates at first.", between=(0, 100)
+    )
+    half_life: int = setting(
+        100,
+        "Their half-life",
+        "The time after which the extra mutations are halved, again and again.",
+        unit="generations",
+        between=(1, limits.MAX_GENERATIONS),
+    )
+
+    def build(self, world: World) -> Method:
+        return Islands(self, world)
+
+    def teams_until(self, generation: int, predators: int) -> int:
+        return generation * self.islands * self.population
+
+    def check(self, world: WorldSettings) -> None:
+        super().check(world)
+        if self.islands * self.population > limits.MAX_POPULATION:
+            raise ConfigError(
+                f"method.islands × method.population must be at most {limits.MAX_POPULATION:,}, "
+                f"not {self.islands:,} × {self.population:,}.",
+                "method.islands",
+            )
+
+
+class Islands(GeneticMethod):
+    settings: IslandsSettings
+
+    def start(self, stream: Stream) -> State:
+        members = 1 if self.settings.clones else self.world.predators
+        pools = self.random_pools(stream, self.settings.islands, members * self.world.genes)
+        return {"pools": pools, "standings": np.zeros(len(pools)), "champion": self._team(pools[0, 0])}
+
+    def ask(self, state: State, generation: int, stream: Stream) -> Trial:
+        genomes = state["pools"].reshape(-1, state["pools"].shape[2])
+        trial = trial_of_teams(genomes, 1 if self.settings.clones else self.world.predators)
+        return trial._replace(
+            teams=np.broadcast_to(trial.teams, (len(genomes), self.world.predators)), wins=True
+        )
+
+    def tell(self, state: State, trial: Trial, verdict: Verdict, generation: int, stream: Stream) -> State:
+        assert verdict.wins is not None
+        wins = verdict.wins.reshape(state["pools"].shape[:2])
+        pools = self.breed(state["pools"], wins, stream)
+        children = pools[:, self.settings.elitism :]
+        for again in range(self.settings.extra_mutations >> generation // self.settings.half_life):
+            self.world.genome.mutate(stream.child("extra", again), children)
+
+        # A running sum adds in one order on every machine.
+        standings = state["standings"] + _RECENCY * (wins.cumsum(axis=1)[:, -1] - state["standings"])
+        ranking = standings.argsort(kind="stable")
+        if (generation + 1) % self.settings.period == 0:
+            count = -(-len(pools) // _REPLACED)
+            weakest, strongest = ranking[:count], ranking[-count:]
+            pools[weakest], standings[weakest] = pools[strongest], standings[strongest]
+        # The best score in a generation is mostly luck. Each gene's median is free of the latest mutations.
+        median = np.sort(pools[ranking[-1]], axis=0)[self.settings.population // 2]
+        return {"pools": pools, "standings": standings, "champion": self._team(median)}
+
+    def _team(self, genome: Array) -> Array:
+        return np.resize(genome, (self.world.predators, self.world.genes))
