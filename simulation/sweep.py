@@ -121,3 +121,7 @@ def _label(name: str, axes: dict[str, Any], sweep: dict[str, list[Any]] | None =
             text = value if isinstance(value, str) and sweep else shown(value)
         parts.append(f"{section if short == 'kind' else short} = {text}")
     return ", ".join(parts)
+
+
+def run_title(condition: str, replication: int) -> str:
+    return ", ".join(filter(None, [condition, f"replication {replication}"]))

@@ -4,6 +4,8 @@ import sys
 
 from django.core.management.base import BaseCommand, CommandError
 
+INTERRUPTED = 130  # the status that a shell reports after Ctrl-C
+
 
 class PlainCommand(BaseCommand):
     """Its help lists its own options, and not Django's, whose --settings and --version would mislead."""

@@ -16,6 +16,7 @@ from simulation.config import Config
 from simulation.config_files import parse_value
 from simulation.evolved import Team
 from simulation.settings import Setting, settings_by_name
+from simulation.sweep import run_title
 from simulation.version import ENGINE_VERSION
 
 _NAMING_A_TEAM = ("generation", "rival", "predator", "clone_of", "setting", "value")
@@ -92,10 +93,6 @@ def rivals(run: Run) -> list[tuple[int, str]]:
     others = run.experiment.runs.exclude(pk=run.pk).filter(generation__gt=0, engine_version=ENGINE_VERSION)
     rows = others.values_list("pk", "condition", "replication")
     return [(pk, run_title(condition, replication)) for pk, condition, replication in rows]
-
-
-def run_title(condition: str, replication: int) -> str:
-    return ", ".join(filter(None, [condition, f"replication {replication}"]))
 
 
 def probed_settings(config: Config) -> dict[str, Setting]:

@@ -136,6 +136,8 @@ class Report(Exhibits):
             found.append(
                 f"Only {len(finished):,} of {len(runs):,} runs have finished ({states}). The others are left "
                 "out of final results and tests; curves include runs under way, as far as they have come."
+                if finished
+                else f"No run has finished yet ({states}). Curves show runs under way, as far as they have come."
             )
         if any(
             len({run.generation for run in one.runs if run.finished}) > 1 for one in self.design.conditions
@@ -145,7 +147,8 @@ class Report(Exhibits):
         if len(self.design.conditions) > 1 and spent and max(spent) > _UNEQUAL_COST * min(spent):
             found.append(
                 f"Runs spent from {min(spent):,} to {max(spent):,} episodes on evolution, so these "
-                "comparisons are not at equal cost. An episode budget would level them."
+                "comparisons are not at equal cost. An episode budget that pays for many generations of each "
+                "would level them."
             )
         if len({run.config["world"]["kind"] for run in runs}) > 1:
             found.append("These runs are from different worlds, whose scores count different things.")

@@ -28,7 +28,7 @@ class MethodSettings(KindSettings):
     population: int = setting(
         100,
         "Population",
-        "Genomes in each pool. The Khepera paper has 100, and the hexapod paper 64.",
+        "Genomes in each pool or island. The Khepera paper has 100, and the hexapod paper 64.",
         source="paper",
         main=True,
         between=(2, limits.MAX_POPULATION),

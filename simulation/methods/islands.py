@@ -48,7 +48,7 @@ class IslandsSettings(GeneticSettings):
     )
     half_life: int = setting(
         100,
-        "Their half-life",
+        "Half-life of extra mutations",
         "The time after which the extra mutations are halved, again and again.",
         unit="generations",
         between=(1, limits.MAX_GENERATIONS),

@@ -37,4 +37,4 @@ def test_episodes_that_would_make_it_too_large_are_left_out_and_the_typical_one_
 
 def test_what_has_not_finished_says_so(owner):
     assert "had not finished" in experiment_file(queued(owner))
-    assert "Only 0 of 2 runs have finished" in experiment_file(queued(owner, replications=2))
+    assert "No run has finished yet (2 " in experiment_file(queued(owner, replications=2))

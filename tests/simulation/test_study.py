@@ -96,7 +96,7 @@ def test_caveats_stay_for_as_long_as_the_tables_that_they_are_about(tmp_path):
     study = Study.open(SWEEP, tmp_path)
     study.folder.write_report(study.runs, figure_formats=())
     runs = run_study(SWEEP, threads=1, folder=tmp_path)
-    assert "Only 0 of 4 runs" in (tmp_path / "caveats.txt").read_text()
+    assert "No run has finished yet" in (tmp_path / "caveats.txt").read_text()
     study.folder.write_report(runs, figure_formats=())
     assert not (tmp_path / "caveats.txt").exists()
 

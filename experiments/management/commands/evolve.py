@@ -9,7 +9,7 @@ from django.core.management.base import CommandError
 from rich.console import Console
 
 from experiments.management.arguments import add_config_arguments, add_threads_argument
-from experiments.management.plain import PlainCommand
+from experiments.management.plain import INTERRUPTED, PlainCommand
 from simulation.analysis.rendering import FIGURE_FORMATS
 from simulation.config import ConfigError
 from simulation.config_files import load_config
@@ -17,8 +17,7 @@ from simulation.outcomes import status_json
 from simulation.progress import progress_bar
 from simulation.study import FolderError, Study
 from simulation.study.summary import summary
-
-INTERRUPTED = 130  # what a shell reports after Ctrl-C
+from simulation.sweep import run_title
 
 
 class Command(PlainCommand):
@@ -74,7 +73,7 @@ class Command(PlainCommand):
             self.stderr.write(f"The results are in {study.folder.path}.", style_func=str)
         if failed := [run for run in study.runs if run.error]:
             plan = failed[0].plan
-            which = ", ".join(filter(None, [plan.condition, f"replication {plan.replication}"]))
+            which = run_title(plan.condition, plan.replication)
             raise CommandError(
                 f"{len(failed)} of {len(study.runs)} runs failed. First {which}: {failed[0].error}"
             )

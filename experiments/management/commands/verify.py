@@ -11,11 +11,11 @@ from experiments.bundles.reading import Bundle
 from experiments.bundles.verification import Finding, Verdict, verify
 from experiments.management.arguments import add_threads_argument
 from experiments.management.bundle_files import explained
-from experiments.management.plain import PlainCommand
+from experiments.management.plain import INTERRUPTED, PlainCommand
 from simulation.progress import progress_bar
+from simulation.sweep import run_title
 
 UNCHECKED_STATUS = 3  # 1 is a difference or a refused bundle, and 2 is bad usage
-INTERRUPTED_STATUS = 130
 
 
 class Command(PlainCommand):
@@ -38,9 +38,7 @@ class Command(PlainCommand):
                 with progress_bar() as show:
                     findings = verify(bundle, sorted(numbers), threads, show)
             except KeyboardInterrupt:
-                raise CommandError(
-                    "Interrupted. --run N checks one run.", returncode=INTERRUPTED_STATUS
-                ) from None
+                raise CommandError("Interrupted. --run N checks one run.", returncode=INTERRUPTED) from None
         for finding in findings:
             self.stdout.write(_line(bundle, finding))
         self._conclude(Counter(finding.verdict for finding in findings), len(bundle.plans))
@@ -57,5 +55,5 @@ class Command(PlainCommand):
 
 def _line(bundle: Bundle, finding: Finding) -> str:
     plan = bundle.plans[finding.number]
-    which = ", ".join(filter(None, [plan.condition, f"replication {plan.replication}"]))
+    which = run_title(plan.condition, plan.replication)
     return f"Run {finding.number} ({which}) {': '.join(filter(None, [finding.verdict, finding.detail]))}."

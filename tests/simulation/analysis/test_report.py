@@ -162,7 +162,7 @@ def test_a_study_with_no_results_yet_still_has_every_file():
     ]
     files = dict(study_files(waiting, "generations", ["svg"]))
     assert b"No run has finished" in files["figures/final-score.svg"]
-    assert b"Only 0 of 6 runs have finished (6 queued)" in files["caveats.txt"]
+    assert b"No run has finished yet (6 queued)" in files["caveats.txt"]
 
 
 def test_the_files_of_a_study_have_different_names_and_each_figure_has_its_csv():

@@ -5,7 +5,7 @@ const STILL_WORKING = 202;
 const SETTLING_MS = 250;
 
 /** A failure with a message that is fit to show. */
-export class Refusal extends Error {}
+class Refusal extends Error {}
 
 /**
  * The server holds each request for a while, so asking again at once is no busy loop.
