@@ -1,5 +1,6 @@
 """Selection and reproduction, which all the genetic methods share."""
 
+import math
 from typing import Literal, Self
 
 import numpy as np
@@ -11,13 +12,17 @@ from simulation.settings import ConfigError, setting
 from simulation.streams import Stream
 from simulation.worlds.base import World
 
+# Few enough that no pointer can round up to the end of the wheel.
+_SPIN_STOPS = 1 << 20
+
 
 class GeneticSettings(MethodSettings):
-    selection: Literal["truncation", "roulette", "tournament"] = setting(
+    selection: Literal["truncation", "roulette", "universal", "tournament"] = setting(
         "truncation",
         "Selection",
         "Truncation (the Khepera paper) pairs the best at random. Roulette (assumed for the hexapods) picks "
-        "parents in proportion to their scores. A tournament picks the best of a few.",
+        "parents in proportion to their scores, and universal sampling does so with less luck. A tournament "
+        "picks the best of a few.",
     )
     parent_share: float = setting(
         0.2, "Share that breeds", "For truncation selection.", source="paper", between=(0.01, 1)
@@ -55,15 +60,19 @@ class GeneticMethod(Method):
         population = self.settings.population
         return self.world.genome.random(stream, pools * population, genes).reshape(pools, population, genes)
 
-    def breed(self, pools: Array, scores: Array, stream: Stream) -> Array:
-        """The next generation of each pool."""
+    def breed(self, pools: Array, scores: Array, stream: Stream, mutations: float = 1) -> Array:
+        """The next generation of each pool. With 2.25 `mutations`, all mutate twice and a quarter once more."""
         count, population, genes = pools.shape
         pairs, each_pool = (population + 1) // 2, np.arange(count)[:, None]
         parents = pools[each_pool, self._select(scores, 2 * pairs, stream.child("select"))]
         parents = parents.reshape(count * pairs, 2, genes)
         children = self.world.genome.cross(stream.child("cross"), parents[:, 0], parents[:, 1])
-        self.world.genome.mutate(stream.child("mutate"), children)
-        children = children.reshape(count, 2 * pairs, genes)[:, :population]
+        children = children.reshape(count, 2 * pairs, genes)
+        dice = stream
+        for done in range(math.ceil(mutations)):
+            dice = dice.child("mutate")
+            self.world.genome.mutate(dice, children[:, : math.ceil((mutations - done) * 2 * pairs)])
+        children = children[:, :population]
         if elitism := self.settings.elitism:
             children[:, :elitism] = pools[each_pool, _ranking(scores, stream.child("elite"))[:, :elitism]]
         return np.ascontiguousarray(children)
@@ -71,7 +80,9 @@ class GeneticMethod(Method):
     def _select(self, scores: Array, parents: int, stream: Stream) -> Array:
         """[pools, parents] places in each pool. Neighbours mate."""
         if self.settings.selection == "roulette":
-            return _roulette(scores, parents, stream)
+            return _roulette(scores, stream.uniform((len(scores), parents)))
+        if self.settings.selection == "universal":
+            return _roulette(scores, _even_spins(len(scores), parents, stream))
         if self.settings.selection == "tournament":
             return _tournament(scores, parents, self.settings.tournament_size, stream)
         return _truncation(scores, parents, self.settings.parent_share, stream)
@@ -89,11 +100,16 @@ def _truncation(scores: Array, parents: int, share: float, stream: Stream) -> Ar
     return shuffled[:, np.arange(parents) % kept]
 
 
-def _roulette(scores: Array, parents: int, stream: Stream) -> Array:
-    places = np.empty((len(scores), parents), np.intp)
-    for pool, (edges, spins) in enumerate(
-        zip(scores.cumsum(axis=1), stream.uniform(places.shape), strict=True)
-    ):
+def _even_spins(pools: int, parents: int, stream: Stream) -> Array:
+    """Stochastic universal sampling (Baker 1987): one spin of evenly spaced pointers, read in a random order."""
+    offsets = (stream.child("spin").integers(_SPIN_STOPS, (pools, 1)) + 0.5) / _SPIN_STOPS
+    return (stream.shuffles((pools, parents)) + offsets) / parents
+
+
+def _roulette(scores: Array, pools_spins: Array) -> Array:
+    """A spin runs from 0 up to 1."""
+    places = np.empty(pools_spins.shape, np.intp)
+    for pool, (edges, spins) in enumerate(zip(scores.cumsum(axis=1), pools_spins, strict=True)):
         places[pool] = edges.searchsorted(spins * edges[-1], "right") if edges[-1] > 0 else spins * len(edges)
     return places
 

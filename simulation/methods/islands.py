@@ -4,6 +4,7 @@ Both worlds have many local optima, and one pool soon settles in one of them, ho
 several at once, and move their effort to the best.
 """
 
+import math
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -43,16 +44,28 @@ class IslandsSettings(GeneticSettings):
         "All predators share one genome, so there are fewer genes to find. It suits predators that sense the prey.",
         main=True,
     )
-    extra_mutations: int = setting(
-        0, "Extra mutations", "How many more times each child mutates at first.", between=(0, 100)
+    first_mutations: float = setting(
+        1.0,
+        "Mutations at first",
+        "How many times the world's mutation is applied to each child, on average.",
+        between=(0.01, 100),
+    )
+    last_mutations: float = setting(
+        1.0,
+        "Mutations at last",
+        "Their number is halved at intervals, but not below this.",
+        between=(0.01, 100),
     )
     half_life: int = setting(
         100,
-        "Half-life of extra mutations",
-        "The time after which the extra mutations are halved, again and again.",
+        "Half-life of mutations",
+        "The time from one halving to the next.",
         unit="generations",
         between=(1, limits.MAX_GENERATIONS),
     )
+
+    def mutations_in(self, generation: int) -> float:
+        return max(math.ldexp(self.first_mutations, -(generation // self.half_life)), self.last_mutations)
 
     def build(self, world: World) -> Method:
         return Islands(self, world)
@@ -88,10 +101,7 @@ class Islands(GeneticMethod):
     def tell(self, state: State, trial: Trial, verdict: Verdict, generation: int, stream: Stream) -> State:
         assert verdict.wins is not None
         wins = verdict.wins.reshape(state["pools"].shape[:2])
-        pools = self.breed(state["pools"], wins, stream)
-        children = pools[:, self.settings.elitism :]
-        for again in range(self.settings.extra_mutations >> generation // self.settings.half_life):
-            self.world.genome.mutate(stream.child("extra", again), children)
+        pools = self.breed(state["pools"], wins, stream, self.settings.mutations_in(generation))
 
         # A running sum adds in one order on every machine.
         standings = state["standings"] + _RECENCY * (wins.cumsum(axis=1)[:, -1] - state["standings"])

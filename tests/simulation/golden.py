@@ -17,8 +17,8 @@ RUNS = {
     ),
     "pal": (HEXAPOD, {"kind": "pal", "sample_size": 3, "period": 4}),
     "fresh starts": (HEXAPOD | {"starts": "fresh"}, {"kind": "team_genome", "elitism": 2}),
-    "islands": (HEXAPOD, {"kind": "islands", "period": 2}),
-    "islands of clones": (KHEPERA, {"kind": "islands", "clones": True, "extra_mutations": 4, "half_life": 2}),
+    "islands": (HEXAPOD, {"kind": "islands", "period": 2, "selection": "universal"}),
+    "islands of clones": (KHEPERA, {"kind": "islands", "clones": True, "first_mutations": 5, "half_life": 2}),
 }
 
 

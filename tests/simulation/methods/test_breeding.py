@@ -29,8 +29,18 @@ def test_roulette_picks_in_proportion_to_the_score():
     assert shares[0] == 0
 
 
-def test_roulette_picks_evenly_when_nobody_scores():
-    assert parents_of([0] * 1000, selection="roulette").mean() == pytest.approx(500, abs=30)
+@pytest.mark.parametrize("seed", range(5))
+def test_universal_sampling_gives_each_genome_its_share_to_within_one(seed):
+    scores = np.random.default_rng(seed).integers(0, 9, 60) ** 2
+    children = parents_of(scores, selection="universal")
+    picks = np.bincount(children.ravel(), minlength=60) / 18
+    assert abs(picks - 60 * scores / scores.sum()).max() < 1
+    assert abs(np.diff(children[:, 0].astype(int))).mean() > 10  # not in the order of the wheel
+
+
+@pytest.mark.parametrize("selection", ["roulette", "universal"])
+def test_a_wheel_picks_evenly_when_nobody_scores(selection):
+    assert parents_of([0] * 1000, selection=selection).mean() == pytest.approx(500, abs=30)
 
 
 @pytest.mark.parametrize("size", [2, 5])
@@ -39,7 +49,7 @@ def test_a_tournament_winner_is_the_best_of_its_entrants(size):
     assert ranks.mean() == pytest.approx(size / (size + 1), abs=0.025)
 
 
-@pytest.mark.parametrize("selection", ["truncation", "roulette", "tournament"])
+@pytest.mark.parametrize("selection", ["truncation", "roulette", "universal", "tournament"])
 def test_the_elite_passes_on_unchanged_in_a_pool_of_any_size(selection):
     children = parents_of([3, 9, 1, 7, 2], selection=selection, elitism=2)
     assert children.shape == (5, 18)

@@ -22,7 +22,7 @@ SMALL = {
 }
 SMALL_METHODS = {
     "pal": {"period": 5, "sample_size": 3, "combinations": "sampled"},
-    "islands": {"islands": 2, "period": 5, "extra_mutations": 2, "half_life": 5},
+    "islands": {"islands": 2, "period": 5, "first_mutations": 3, "half_life": 5},
 }
 REFUSED = {("hexapod", "cma_es")}
 PAIRS = [(world, method) for world in WorldSettings.kinds() for method in MethodSettings.kinds()]

@@ -59,13 +59,14 @@ def test_clones_share_one_genome():
     assert len(np.unique(told(method, state, [1, 2, 3, 4])["champion"], axis=0)) == 1
 
 
-@pytest.mark.parametrize(("generation", "mutations"), [(0, 9), (9, 9), (10, 5), (30, 2), (40, 1), (10**5, 1)])
-def test_extra_mutations_halve_and_spare_the_elite(generation, mutations):
+@pytest.mark.parametrize(("generation", "mutations"), [(0, 6), (9, 6), (10, 3), (20, 1.5), (10**5, 0.5)])
+def test_mutations_halve_and_spare_the_elite(generation, mutations):
     world = {"mutation_rate": 1, "mutation_step": 0.3}
-    method, state = islands(world, islands=2, population=100, elitism=1, extra_mutations=8, half_life=10)
+    cooling = {"first_mutations": 6, "last_mutations": 0.5, "half_life": 10}
+    method, state = islands(world, islands=2, population=200, elitism=1, **cooling)
     pools = told(method, state | {"pools": 0 * state["pools"]}, [1, 1], generation)["pools"]
     assert not pools[:, 0].any()
-    assert pools[:, 1:].var() == pytest.approx(mutations * 0.3**2 / 3, rel=0.05)
+    assert pools[:, 1:].var(axis=(1, 2)) == pytest.approx(mutations * 0.3**2 / 3, rel=0.05)
 
 
 def test_an_episode_without_a_capture_wins_nothing(monkeypatch):
