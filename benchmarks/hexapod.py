@@ -11,6 +11,7 @@ from benchmarks.figures import Figure
 from benchmarks.timing import generation_rate, preset
 from simulation.arrays import Array
 from simulation.driver import Evolution
+from simulation.methods.base import MethodSettings
 from simulation.streams import Stream
 from simulation.worlds.hexapod.world import HexapodWorld
 from tests.simulation.worlds.hexapod import reference
@@ -32,10 +33,8 @@ def figures() -> Iterator[Figure]:
 
 
 def _variants() -> Iterator[Figure]:
-    variants: dict[str, dict[str, Any]] = {
-        f"`{kind}`": {"method__kind": kind} for kind in ("best_partner", "multiple_pools", "team_genome")
-    }
-    variants["`single_pool`"] = {"method__kind": "single_pool"}
+    kinds = sorted(MethodSettings.kinds().keys() - {"pal", "cma_es"})
+    variants: dict[str, dict[str, Any]] = {f"`{kind}`": {"method__kind": kind} for kind in kinds}
     sampled: dict[str, Any] = {"method__combinations": "sampled"}
     for population in (10, 1000):
         variants[f"population {population:,}, sampled teams"] = sampled | {"method__population": population}
