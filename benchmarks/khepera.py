@@ -5,28 +5,35 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchmarks.figures import Figure
-from benchmarks.timing import generation_rate, preset, python
+from benchmarks.timing import EVOLVED, REPEATS, generation_rate, preset, python
 from simulation.methods.base import MethodSettings
 
 
 def figures() -> Iterator[Figure]:
-    def rate(after: int = 64, generations: int = 16, threads: int = 1, **changes: Any) -> float:
-        return generation_rate(preset("quickstart", **changes), after, generations, threads).robot_steps
-
-    base = rate()
+    base = max(_rate() for _ in range(REPEATS))
     yield Figure("Khepera, 3 against 1, evolved teams, one core", base / 1e6, "M robot-steps/s")
     yield from _against_peer(base)
-    yield Figure("… on two threads", rate(threads=2) / base, "×", 1.7)
-    yield Figure("… random teams (first generations, each tested)", rate(after=0, generations=4) / base, "%")
-    yield Figure("… with learning", rate(world__learning=True) / base, "%", 0.75)
+    yield Figure("… on two threads", _share(threads=2), "×", 1.7)
+    yield Figure("… random teams (first generations, each tested)", _share(after=0, generations=4), "%")
+    yield Figure("… with learning", _share(world__learning=True), "%", 0.75)
     for predators, prey, goal in ((2, 1, None), (6, 2, 0.6), (12, 4, None)):
-        share = rate(generations=8, world__predators=predators, world__prey=prey) / base
+        share = _share(generations=8, world__predators=predators, world__prey=prey)
         yield Figure(f"… {predators} against {prey}", share, "%", goal)
-    yield Figure("… population 10", rate(generations=64, method__population=10) / base, "%")
-    yield Figure("… population 1,000", rate(after=16, generations=2, method__population=1000) / base, "%")
+    yield Figure("… population 10", _share(generations=64, method__population=10), "%")
+    yield Figure("… population 1,000", _share(after=16, generations=2, method__population=1000), "%")
     for kind in sorted(MethodSettings.kinds().keys() - {"multiple_pools"}):
         cheaply: dict[str, Any] = {"method__combinations": "sampled"} if kind == "pal" else {}
-        yield Figure(f"… `{kind}`", rate(after=32, generations=8, method__kind=kind, **cheaply) / base, "%")
+        yield Figure(f"… `{kind}`", _share(after=32, generations=8, method__kind=kind, **cheaply), "%")
+
+
+def _rate(after: int = EVOLVED, generations: int = 16, threads: int = 1, **changes: Any) -> float:
+    return generation_rate(preset("quickstart", **changes), after, generations, threads).robot_steps
+
+
+def _share(**changes: Any) -> float:
+    """Of the plain rate, which is timed again on both sides, as a shared machine's speed drifts."""
+    before, changed, after = _rate(), _rate(**changes), _rate()
+    return changed / max(before, after)
 
 
 def _against_peer(ours: float) -> Iterator[Figure]:

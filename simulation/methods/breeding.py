@@ -68,14 +68,22 @@ class GeneticMethod(Method):
         parents = parents.reshape(count * pairs, 2, genes)
         children = self.world.genome.cross(stream.child("cross"), parents[:, 0], parents[:, 1])
         children = children.reshape(count, 2 * pairs, genes)
-        dice = stream
-        for done in range(math.ceil(mutations)):
-            dice = dice.child("mutate")
-            self.world.genome.mutate(dice, children[:, : math.ceil((mutations - done) * 2 * pairs)])
+        self._mutate(children, mutations, stream)
         children = children[:, :population]
         if elitism := self.settings.elitism:
             children[:, :elitism] = pools[each_pool, _ranking(scores, stream.child("elite"))[:, :elitism]]
         return np.ascontiguousarray(children)
+
+    def _mutate(self, pools: Array, mutations: float, stream: Stream) -> None:
+        _, size, genes = pools.shape
+        for done in range(math.ceil(mutations)):
+            stream = stream.child("mutate")
+            count = min(math.ceil((mutations - done) * size), size)
+            first = min(self.settings.elitism, size - count)  # the elite will take the first places
+            chosen = pools[:, first : first + count]
+            mutants = chosen.reshape(-1, genes).copy()
+            self.world.genome.mutate(stream, mutants)
+            chosen[:] = mutants.reshape(chosen.shape)
 
     def _select(self, scores: Array, parents: int, stream: Stream) -> Array:
         """[pools, parents] places in each pool. Neighbours mate."""

@@ -81,6 +81,12 @@ class IslandsSettings(GeneticSettings):
                 f"not {self.islands:,} × {self.population:,}.",
                 "method.islands",
             )
+        if self.first_mutations < self.last_mutations:
+            raise ConfigError(
+                f"method.first_mutations must be at least method.last_mutations ({self.last_mutations:g}), "
+                f"not {self.first_mutations:g}.",
+                "method.first_mutations",
+            )
 
 
 class Islands(GeneticMethod):

@@ -56,6 +56,8 @@ def _many_runs(runs: Sequence[RunOutcome]) -> Iterator[RenderableType]:
     if len(comparisons) > _MOST_SENTENCES:
         comparisons = _overall(report)
     yield from (Text(comparison.sentence(report.measure)) for comparison in comparisons[:_MOST_SENTENCES])
+    if (more := len(comparisons) - _MOST_SENTENCES) > 0:
+        yield Text(f"The tables that --out writes have {more:,} more.", "dim")
     yield from (Text(caveat, "yellow") for caveat in report.caveats)
 
 

@@ -75,7 +75,7 @@ class Genome(ABC):
 
     @abstractmethod
     def mutate(self, stream: Stream, genomes: Array) -> None:
-        """Change the genomes in place. They may be a view, of any number of axes."""
+        """Change the genomes in place."""
 
 
 class Lives(NamedTuple):

@@ -100,7 +100,9 @@ def test_the_terminal_sums_up_every_axis_of_a_large_study():
         for prey in range(1, 8)
         for run in study({False: LOW, True: HIGH}, "world.learning", {"world.prey": prey})
     ]
-    said = [str(line) for line in summary("Large", runs) if str(line).startswith("Averaged")]
+    lines = [str(line) for line in summary("Large", runs)]
+    said = [line for line in lines if line.startswith("Averaged")]
+    assert (len(said), lines[-1]) == (6, "The tables that --out writes have 1 more.")
     assert said[0].startswith("Averaged over prey, score was 10.0 higher for learning on")
     assert said[1].startswith("Averaged over learning, score was the same for prey = 2 and prey = 1")
 

@@ -84,3 +84,16 @@ def test_more_genomes_than_one_pool_may_hold_are_refused():
     with pytest.raises(ConfigError, match="at most 100,000, not 1,000 × 101") as refusal:
         config_of(islands=1000, population=101)
     assert refusal.value.key == "method.islands"
+
+
+def test_mutations_that_would_have_to_rise_are_refused():
+    with pytest.raises(ConfigError, match=r"at least method.last_mutations \(1\), not 0.25"):
+        config_of(first_mutations=0.25)
+
+
+@pytest.mark.parametrize("elitism", [0, 3, 20])
+@pytest.mark.parametrize("world", [{"mutation_rate": 1}, {"kind": "hexapod", "bit_flip_rate": 0.1}], ids=str)
+def test_a_quarter_of_each_island_mutates_however_large_the_elite(world, elitism):
+    method, state = islands(world, population=40, elitism=elitism, first_mutations=0.25, last_mutations=0.25)
+    pools = told(method, state | {"pools": 0 * state["pools"]}, [1, 1, 1, 1])["pools"]
+    assert pools.any(axis=2).sum(axis=1).tolist() == [10] * 4
