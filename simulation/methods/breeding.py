@@ -109,7 +109,7 @@ def _truncation(scores: Array, parents: int, share: float, stream: Stream) -> Ar
 
 
 def _even_spins(pools: int, parents: int, stream: Stream) -> Array:
-    """Stochastic universal sampling (Baker 1987): one spin of evenly spaced pointers, read in a random order."""
+    """Stochastic universal sampling: one spin of evenly spaced pointers, read in a random order."""
     offsets = (stream.child("spin").integers(_SPIN_STOPS, (pools, 1)) + 0.5) / _SPIN_STOPS
     return (stream.shuffles((pools, parents)) + offsets) / parents
 

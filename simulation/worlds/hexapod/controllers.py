@@ -49,7 +49,7 @@ def decide(robots: Array, physics: Physics) -> None:
 @inline
 def _run_program(predator: Robot, physics: Physics) -> None:
     wanted, first = predator.next_gene, where(predator.alert != 0, physics.cycle_genes, 0)
-    searching = hunting = 0
+    searching = hunting = 0  # the two cycles are read side by side, which halves the chain of choices
     to_go = wanted - first
     for place in range(physics.cycle_genes):
         searching = where(to_go == 0, predator.program[place], searching)

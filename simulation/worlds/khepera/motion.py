@@ -43,9 +43,7 @@ def _place(robots: Array, index: int, physics: Physics) -> None:
         x, y = random_point(robot, draw)
         robot.x = where(unplaced, _inside(physics, middle_mm + x * (middle_mm - physics.radius_mm)), robot.x)
         robot.y = where(unplaced, _inside(physics, middle_mm + y * (middle_mm - physics.radius_mm)), robot.y)
-        draw, unplaced = draw - 1, False
-        for placed in range(index + 1, len(robots)):
-            unplaced |= _overlap(physics, robot.x, robot.y, row(robots, placed).x, row(robots, placed).y)
+        draw, unplaced = draw - 1, _is_blocked(robots, index, physics, robot.x, robot.y, index + 1)
 
 
 @inline
@@ -73,7 +71,7 @@ def _drive(robots: Array, index: int, physics: Physics, top_step_mm: float) -> N
     advance_mm = (left + right) * (top_step_mm / 2)
     move_x, move_y = _slide(robots, robot, physics, way_x * advance_mm, way_y * advance_mm)
     x, y = _inside(physics, robot.x + move_x), _inside(physics, robot.y + move_y)
-    blocked = _is_blocked(robots, index, physics, x, y)
+    blocked = _is_blocked(robots, index, physics, x, y, 0)
     robot.x, robot.y = where(blocked, robot.x, x), where(blocked, robot.y, y)
 
 
@@ -93,9 +91,10 @@ def _slide(
 
 
 @inline
-def _is_blocked(robots: Array, index: int, physics: Physics, x: Lanes, y: Lanes) -> Lanes:
+def _is_blocked(robots: Array, index: int, physics: Physics, x: Lanes, y: Lanes, first: int) -> Lanes:
+    """Whether this robot, at (x, y), would overlap any other from the `first` on."""
     blocked = False
-    for other in range(len(robots)):
+    for other in range(first, len(robots)):
         if other != index:
             blocked |= _overlap(physics, x, y, row(robots, other).x, row(robots, other).y)
     return blocked
