@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import psutil
 
-from simulation.config import Config
+from simulation.config.model import Config
 from tests.support.processes import Installation, Process, Server, wait_until_finished
 
 
@@ -23,7 +23,7 @@ def submit_paused(installation: Installation, config: Config) -> int:
         installation.python(
             "from django.db import transaction\n"
             "from experiments.services import accounts, controls, experiments\n"
-            "from simulation.config import parse_config\n"
+            "from simulation.config.model import parse_config\n"
             "with transaction.atomic():\n"
             f"    made = experiments.create_experiment(accounts.ensure_owner(), parse_config({config.table()!r}))\n"
             "    controls.pause(made)\n"

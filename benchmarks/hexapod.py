@@ -9,10 +9,10 @@ import numpy as np
 
 from benchmarks.figures import Figure
 from benchmarks.timing import generation_rate, preset
-from simulation.arrays import Array
-from simulation.driver import Evolution
+from simulation.core.arrays import Array
+from simulation.core.streams import Stream
+from simulation.evolution.driver import Evolution
 from simulation.methods.base import MethodSettings
-from simulation.streams import Stream
 from simulation.worlds.hexapod.world import HexapodWorld
 from tests.simulation.worlds.hexapod import reference
 

@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterator
 
 from benchmarks.figures import Figure
 from benchmarks.timing import REPEATS, preset, python
-from simulation.driver import Evolution
+from simulation.evolution.driver import Evolution
 
 _FIRST_GENERATION = """
-import simulation.config_files, simulation.driver
-simulation.driver.Evolution(simulation.config_files.load_config("quickstart")).advance(seconds=0)
+import simulation.config_files, simulation.evolution.driver
+simulation.evolution.driver.Evolution(simulation.config_files.load_config("quickstart")).advance(seconds=0)
 """
 # As a worker does it: each slice of history is handed on and dropped.
 _PEAK_MEMORY = """
-import sys, psutil, simulation.config_files, simulation.driver
+import sys, psutil, simulation.config_files, simulation.evolution.driver
 config = simulation.config_files.load_config("blumenthal-parker", ["generations=" + sys.argv[1]])
-evolution, peak = simulation.driver.Evolution(config), 0
+evolution, peak = simulation.evolution.driver.Evolution(config), 0
 while not evolution.done:
     evolution.advance(seconds=0.2), evolution.checkpoint()
     peak = max(peak, psutil.Process().memory_info().rss)
@@ -63,7 +63,7 @@ def _evolve(*arguments: str) -> float:
 
 
 def _record(evolution: Evolution) -> object:
-    return evolution.examiner.record(evolution.champion, 0).to_json()
+    return evolution.evaluator.record(evolution.champion, 0).to_json()
 
 
 def _milliseconds(work: Callable[[], object]) -> float:

@@ -27,44 +27,44 @@ FROZEN_SECONDS = 1.5 * float(QUICK_LEASES["PREDPREY_LEASE_SECONDS"])
 
 
 class Saboteur:
-    def __init__(self, installation: Lab, dice: random.Random) -> None:
-        self.lab, self.dice = installation, dice
+    def __init__(self, installation: Lab, randomness: random.Random) -> None:
+        self.lab, self.randomness = installation, randomness
         self.workers = [installation.worker(), installation.worker()]
 
     def kill(self, victim: str) -> None:
         """kill -9, and start it again."""
         if victim == "a worker":
-            self.workers.pop(self.dice.randrange(2)).kill()
+            self.workers.pop(self.randomness.randrange(2)).kill()
             self.workers.append(self.lab.worker())
         elif victim == "the server":
             self.lab.server.kill()
-            self.lab.server = self.lab.serve("--threads", self.dice.randrange(2))
+            self.lab.server = self.lab.serve("--threads", self.randomness.randrange(2))
         else:
             service = {"Redis": self.lab.redis, "PostgreSQL": self.lab.postgres}[victim]
             service.kill()
-            time.sleep(self.dice.random())
+            time.sleep(self.randomness.random())
             service.start()
 
     def freeze_a_worker(self) -> None:
-        child = self.dice.choice(self.workers).child
+        child = self.randomness.choice(self.workers).child
         child.send_signal(signal.SIGSTOP)
         time.sleep(FROZEN_SECONDS)
         child.send_signal(signal.SIGCONT)
 
 
 def soak(kills: int = 100, seed: int = 1) -> Iterator[Figure]:
-    dice, victims = random.Random(seed), Counter[str]()
+    randomness, victims = random.Random(seed), Counter[str]()
     with tempfile.TemporaryDirectory() as folder, Lab(folder, **QUICK_LEASES) as installation:
-        saboteur, studies = Saboteur(installation, dice), [installation.submit(STUDY)]
+        saboteur, studies = Saboteur(installation, randomness), [installation.submit(STUDY)]
         while victims.total() < kills:
             _wait_for_progress(installation, studies[-1])
-            time.sleep(dice.random() / 2)
-            if dice.random() < 0.1:
+            time.sleep(randomness.random() / 2)
+            if randomness.random() < 0.1:
                 saboteur.freeze_a_worker()
             if has_ended(installation, studies[-1]):  # only kills in mid-study count
                 studies.append(installation.submit(STUDY))
                 continue
-            victim = dice.choice(["a worker", "a worker", "the server", "Redis", "PostgreSQL"])
+            victim = randomness.choice(["a worker", "a worker", "the server", "Redis", "PostgreSQL"])
             saboteur.kill(victim)
             victims[victim] += 1
         wait_for(lambda: has_ended(installation, studies[-1]))

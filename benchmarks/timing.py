@@ -7,9 +7,9 @@ import time
 from functools import cache
 from typing import Any, NamedTuple
 
-from simulation.config import Config, parse_config
+from simulation.config.model import Config, parse_config
 from simulation.config_files import load_config
-from simulation.driver import Evolution
+from simulation.evolution.driver import Evolution
 
 # Teams have learned to hunt by now, so robots are often close and the kernel can skip little.
 EVOLVED = 64
@@ -31,7 +31,7 @@ def generation_rate(config: Config, after: int = EVOLVED, generations: int = 16,
     start, rates = _checkpoint(config.changed({"generations": max(after, 1)}).model_dump_json(), after), []
     for _ in range(REPEATS):
         evolution = Evolution(config.changed({"generations": after + generations}), start, threads)
-        evolution.examiner.world.warm_up()
+        evolution.evaluator.world.warm_up()
         robot_steps, episodes, started = evolution.robot_steps, evolution.episodes, time.perf_counter()
         evolution.advance()
         seconds = time.perf_counter() - started

@@ -9,10 +9,10 @@ from timeit import repeat
 
 from benchmarks.app import megabytes, scratch_installation, seconds_to_finish, submit_paused, wait_until_idle
 from benchmarks.figures import Figure, print_table
-from simulation.config import Config
+from simulation.config.model import Config
 from simulation.config_files import load_config
-from simulation.driver import Evolution
-from simulation.estimate import warm_up
+from simulation.evolution.driver import Evolution
+from simulation.evolution.estimate import warm_up
 from tests.support.lab import run_path
 from tests.support.processes import Installation, Server, messages, wait_until_finished
 

@@ -12,7 +12,7 @@ import psycopg
 from benchmarks.app import submit_paused, wait_until_idle
 from benchmarks.figures import Figure, print_table
 from simulation.config_files import load_config
-from simulation.estimate import warm_up
+from simulation.evolution.estimate import warm_up
 from tests.support.lab import Lab, query
 from tests.support.services import Service, missing_programs
 

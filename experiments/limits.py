@@ -1,4 +1,4 @@
-"""How much the web app accepts. The limits on a config itself are in `simulation.limits`."""
+"""How much the web app accepts. The limits on a config itself are in `simulation.core.limits`."""
 
 MAX_NOTES_CHARACTERS = 20_000
 MAX_FORM_BYTES = 2**21  # a request's fields, without its files

@@ -41,7 +41,7 @@ def main() -> None:
 def _version() -> str:
     from importlib import metadata
 
-    from simulation.version import ENGINE_VERSION
+    from simulation.core.version import ENGINE_VERSION
 
     release = next((found.version for found in metadata.distributions(name="predprey")), "(not installed)")
     return f"predprey {release}, engine version {ENGINE_VERSION}"

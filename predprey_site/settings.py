@@ -29,7 +29,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "experiments.access.template_context",
+                "experiments.access.pages.template_context",
             ]
         },
     }

@@ -7,28 +7,29 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from simulation.analysis.behaviour_figures import plot_episode, plot_heat_maps
-    from simulation.analysis.team import team_measures
+    from simulation.analysis.figures.behaviour import plot_episode, plot_heat_maps
     from simulation.api import Results, configure, evolve
-    from simulation.config import Config, ConfigError
-    from simulation.episode import Episode
-    from simulation.evolved import Team
+    from simulation.behaviour.totals import team_measures
+    from simulation.config.model import Config
+    from simulation.core.episode import Episode
+    from simulation.core.settings import ConfigError
     from simulation.methods.base import Method, MethodSettings, Trial
+    from simulation.teams.team import Team
 
 _HOMES = {
-    "Config": "config",
-    "ConfigError": "config",
-    "Episode": "episode",
+    "Config": "config.model",
+    "ConfigError": "core.settings",
+    "Episode": "core.episode",
     "Method": "methods.base",
     "MethodSettings": "methods.base",
     "Results": "api",
-    "Team": "evolved",
+    "Team": "teams.team",
     "Trial": "methods.base",
     "configure": "api",
     "evolve": "api",
-    "plot_episode": "analysis.behaviour_figures",
-    "plot_heat_maps": "analysis.behaviour_figures",
-    "team_measures": "analysis.team",
+    "plot_episode": "analysis.figures.behaviour",
+    "plot_heat_maps": "analysis.figures.behaviour",
+    "team_measures": "behaviour.totals",
 }
 __all__ = [
     "Config",

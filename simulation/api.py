@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from simulation.analysis.report import Report
-from simulation.analysis.tables import counted
-from simulation.config import Config, parse_config, with_changes
+from simulation.analysis.table import counted
+from simulation.config.model import Config, parse_config, with_changes
+from simulation.config.sweep import expand
 from simulation.config_files import load_config
-from simulation.evolved import Team
-from simulation.history import figure_rows
-from simulation.progress import progress_bar
-from simulation.settings import KindSettings
-from simulation.study import StudyRun, run_study
-from simulation.sweep import expand
+from simulation.core.settings import KindSettings
+from simulation.evolution.history import figure_rows
+from simulation.study import run_study
+from simulation.study.progress import progress_bar
+from simulation.study.runs import StudyRun
+from simulation.teams.team import Team
 
 Records = list[dict[str, Any]]
 

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 import tomli_w
 
-from simulation import limits
-from simulation.config import Config, ConfigError, parse_config, with_changes
-from simulation.config_errors import shown
-from simulation.sweep import check_length_counts, conditions
+from simulation.config.errors import shown
+from simulation.config.model import Config, parse_config, with_changes
+from simulation.config.sweep import check_length_counts, conditions
+from simulation.core import limits
+from simulation.core.settings import ConfigError
 
-PRESET_FOLDER = Path(__file__).with_name("presets")
+PRESET_FOLDER = Path(__file__).with_name("config") / "presets"
 FIRST_PRESET = "quickstart"
 
 

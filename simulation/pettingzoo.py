@@ -11,11 +11,12 @@ except ModuleNotFoundError as error:
     message = "simulation.pettingzoo needs PettingZoo. Install predprey with its extra `pettingzoo`."
     raise ModuleNotFoundError(message, name=error.name) from None
 
-from simulation.arrays import Array
-from simulation.assessment import Examiner
-from simulation.config import ConfigError, parse_config
-from simulation.episode import Episode
-from simulation.streams import Stream
+from simulation.config.model import parse_config
+from simulation.core.arrays import Array
+from simulation.core.episode import Episode
+from simulation.core.settings import ConfigError
+from simulation.core.streams import Stream
+from simulation.evolution.evaluation import Evaluator
 from simulation.worlds.base import Pursuit
 
 ByAgent = dict[str, Any]
@@ -43,12 +44,12 @@ class PursuitEnv(ParallelEnv):
             raise ValueError(f'render_mode must be None or "rgb_array", not {render_mode!r}.')
         self.render_mode = render_mode
         self._config = parse_config({"world": {"kind": kind, **settings}, "episodes": 1})
-        self._examiner = Examiner(self._config)
-        world = self._examiner.world
+        self._evaluator = Evaluator(self._config)
+        world = self._evaluator.world
         # The kernel wants genomes, though an agent's action replaces whatever they decide.
         self._team = world.genome.random(Stream(), world.predators, world.genes)
         self._next_episode = 0
-        self._pursuit: Pursuit = self._examiner.pursuit(self._team, 0)
+        self._pursuit: Pursuit = self._evaluator.pursuit(self._team, 0)
         self._frames = [self._pursuit.frame()]
 
         self.agents: list[str] = []
@@ -77,9 +78,9 @@ class PursuitEnv(ParallelEnv):
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
         if seed is not None:
-            self._examiner = Examiner(self._config.changed({"seed": int(seed) % _SEEDS}))
+            self._evaluator = Evaluator(self._config.changed({"seed": int(seed) % _SEEDS}))
             self._next_episode = 0
-        self._pursuit = self._examiner.pursuit(self._team, self._next_episode)
+        self._pursuit = self._evaluator.pursuit(self._team, self._next_episode)
         self._next_episode += 1
         self._frames = [self._pursuit.frame()]
         self.agents = list(self.possible_agents)
@@ -113,7 +114,7 @@ class PursuitEnv(ParallelEnv):
             return None
         from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-        from simulation.analysis.behaviour_figures import plot_episode
+        from simulation.analysis.figures.behaviour import plot_episode
 
         canvas = FigureCanvasAgg(plot_episode(self.episode()))
         canvas.draw()

@@ -7,12 +7,12 @@ from pydantic import Field
 from pydantic_core import from_json
 
 from experiments.bundles.records import BundledRun, Count, Record, Text, Word
-from simulation.assessment import MAX_EPISODE
-from simulation.checkpoint import check_genomes
-from simulation.config import Config
-from simulation.driver import Evolution
-from simulation.history import History
-from simulation.version import ENGINE_VERSION
+from simulation.config.model import Config
+from simulation.core.version import ENGINE_VERSION
+from simulation.evolution.checkpoint import check_genomes
+from simulation.evolution.driver import Evolution
+from simulation.evolution.evaluation import MAX_EPISODE
+from simulation.evolution.history import History
 
 SCENE_KEYS = {"size", "radius", "unit", "seconds_per_frame"}  # a later release may add others
 MAX_MAGNITUDE = 1e12  # far beyond any score or position, and still safe to square and to plot

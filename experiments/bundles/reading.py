@@ -17,11 +17,11 @@ from experiments.bundles.records import (
     RunFiles,
     RunRecord,
 )
-from simulation.arrays import unpack
-from simulation.config import Config, parse_config
-from simulation.history import from_bytes
-from simulation.sweep import PlannedRun, expand
-from simulation.version import ENGINE_VERSION
+from simulation.config.model import Config, parse_config
+from simulation.config.sweep import PlannedRun, expand
+from simulation.core.arrays import unpack
+from simulation.core.version import ENGINE_VERSION
+from simulation.evolution.history import from_bytes
 
 
 class Bundle:

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from experiments.limits import MAX_NOTES_CHARACTERS
-from simulation.arrays import Array
-from simulation.history import History
+from simulation.core.arrays import Array
+from simulation.evolution.history import History
 
 EXPERIMENT_FILE = "experiment.json"
 EPISODE_LABELS = ("typical", "best", "worst", "latest")

@@ -10,17 +10,18 @@ from pydantic_core import from_json
 
 from experiments.bundles.reading import Bundle
 from experiments.bundles.records import BundledRun, RunRecord
-from simulation.arrays import unpack
-from simulation.assessment import Examiner
-from simulation.driver import Result
-from simulation.study import Progress, StudyRun, run_plans
-from simulation.version import ENGINE_VERSION
+from simulation.core.arrays import unpack
+from simulation.core.version import ENGINE_VERSION
+from simulation.evolution.driver import RunResult
+from simulation.evolution.evaluation import Evaluator
+from simulation.study import Progress, run_plans
+from simulation.study.runs import StudyRun
 
 # Measures pass through NumPy's trigonometry, whose last bit depends on the processor.
 MEASURE_TOLERANCE = 1e-3
 
 
-class Verdict(StrEnum):
+class Agreement(StrEnum):
     MATCHES = "matches"
     DIFFERS = "differs"
     UNCHECKED = "cannot be checked"
@@ -29,7 +30,7 @@ class Verdict(StrEnum):
 
 class Finding(NamedTuple):
     number: int
-    verdict: Verdict
+    agreement: Agreement
     detail: str = ""
 
 
@@ -44,9 +45,9 @@ def verify(
     for number in numbers:
         record, plan = bundle.record(number), bundle.plans[number]
         if not record.generation:
-            findings.append(Finding(number, Verdict.NOT_BEGUN))
+            findings.append(Finding(number, Agreement.NOT_BEGUN))
         elif obstacle := _obstacle(record):
-            findings.append(Finding(number, Verdict.UNCHECKED, obstacle))
+            findings.append(Finding(number, Agreement.UNCHECKED, obstacle))
         else:
             plans[number] = plan._replace(config=plan.config.changed({"generations": record.generation}))
     if plans:
@@ -74,24 +75,24 @@ def _compared(number: int, claimed: BundledRun, again: StudyRun) -> Finding:
         "checkpoint": _without_timing(claimed.checkpoint) == _without_timing(again.checkpoint),
     }
     if record.state == "finished":
-        agreements |= _result_agreements(claimed, result, Examiner(again.plan.config))
+        agreements |= _result_agreements(claimed, result, Evaluator(again.plan.config))
     if all(agreements.values()):
         if record.state != "finished":
             return Finding(
-                number, Verdict.MATCHES, f"as far as generation {record.generation:,}, where it stopped"
+                number, Agreement.MATCHES, f"as far as generation {record.generation:,}, where it stopped"
             )
-        return Finding(number, Verdict.MATCHES, f"score {result.score:.1f}, digest {result.digest}")
+        return Finding(number, Agreement.MATCHES, f"score {result.score:.1f}, digest {result.digest}")
     detail = "in its " + ", ".join(name for name, agrees in agreements.items() if not agrees)
     if record.state == "finished":
         detail += f". It claims a score of {record.score:.1f}, and scored {result.score:.1f} here"
     method = again.plan.config.method
     if not method.portable and not agreements["history"]:
         cause = f". {method.kind} repeats exactly only on the kind of machine that evolved it"
-        return Finding(number, Verdict.UNCHECKED, f"it differs {detail}{cause}")
-    return Finding(number, Verdict.DIFFERS, detail)
+        return Finding(number, Agreement.UNCHECKED, f"it differs {detail}{cause}")
+    return Finding(number, Agreement.DIFFERS, detail)
 
 
-def _result_agreements(claimed: BundledRun, result: Result, examiner: Examiner) -> dict[str, bool]:
+def _result_agreements(claimed: BundledRun, result: RunResult, evaluator: Evaluator) -> dict[str, bool]:
     record = claimed.record
     return {
         "digest": record.digest == result.digest,
@@ -101,16 +102,18 @@ def _result_agreements(claimed: BundledRun, result: Result, examiner: Examiner) 
             math.isclose(value, result.measures.get(name, math.nan), rel_tol=1e-6, abs_tol=MEASURE_TOLERANCE)
             for name, value in record.measures.items()
         ),
-        "episodes": all(_episode_agreements(claimed.episodes, result, examiner)),
+        "episodes": all(_episode_agreements(claimed.episodes, result, evaluator)),
     }
 
 
-def _episode_agreements(episodes: dict[str, bytes], result: Result, examiner: Examiner) -> Iterator[bool]:
+def _episode_agreements(
+    episodes: dict[str, bytes], result: RunResult, evaluator: Evaluator
+) -> Iterator[bool]:
     """The best episode must not pass for the typical one."""
     for label, text in episodes.items():
         claimed = from_json(text)
         yield claimed["number"] == result.notable.get(label)
-        played = examiner.record(result.team, claimed["number"]).to_json()
+        played = evaluator.record(result.team, claimed["number"]).to_json()
         yield all(claimed[name] == played[name] for name in ("frames", "score", "captured", "x", "y"))
         yield claimed["channels"]["caught"] == played["channels"]["caught"]
 

@@ -7,13 +7,13 @@ from pydantic_core import to_json
 
 from experiments.bundles.archive import write_archive
 from experiments.bundles.records import EXPERIMENT_FILE, BundledRun, ExperimentRecord, RunFiles
+from simulation.analysis.outcomes import RunOutcome
 from simulation.analysis.report import Report
 from simulation.analysis.report_files import NamedFile
-from simulation.arrays import pack
-from simulation.config import parse_config
+from simulation.config.model import parse_config
 from simulation.config_files import to_toml
-from simulation.history import to_bytes
-from simulation.outcomes import RunOutcome
+from simulation.core.arrays import pack
+from simulation.evolution.history import to_bytes
 
 TABLES = ("runs", "summary", "curves")
 

@@ -7,11 +7,11 @@ from typing import Any
 from urllib.parse import urlencode
 
 from experiments.selectors.teams import describe_value
-from simulation.analysis.roles import Role
-from simulation.analysis.strategies import Strategy
-from simulation.analysis.tables import MISSING, Table
-from simulation.analysis.team import TEAM_MEASURES, Behaviour
-from simulation.settings import Setting
+from simulation.analysis.table import MISSING, Table
+from simulation.behaviour.roles import Role
+from simulation.behaviour.strategies import Strategy
+from simulation.behaviour.totals import TEAM_MEASURES, Behaviour
+from simulation.core.settings import Setting
 
 Context = dict[str, Any]
 

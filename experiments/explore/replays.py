@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from experiments.selectors.teams import Subject
-from experiments.services.experiments import Refused
-from simulation.analysis.geometry import Geometry
-from simulation.analysis.roles import assign_roles
-from simulation.analysis.strategies import find_holds
-from simulation.episode import Episode
+from experiments.errors import Refused
+from experiments.selectors.teams import StoredTeam
+from simulation.behaviour.geometry import Geometry
+from simulation.behaviour.roles import assign_roles
+from simulation.behaviour.strategies import find_holds
+from simulation.core.episode import Episode
 
 
-def simulated_replay(subject: Subject, which: int | str) -> bytes:
+def simulated_replay(subject: StoredTeam, which: int | str) -> bytes:
     team = subject.team()
     number = team.episode_number(which)
     episode = team.record(number)
@@ -22,14 +22,14 @@ def simulated_replay(subject: Subject, which: int | str) -> bytes:
 
 
 def stored_replay(stored: dict[str, Any]) -> bytes:
-    """From `experiments.payloads.episode`."""
+    """From `experiments.presenters.payloads.episode`."""
     is_final = stored["label"] != "latest"
     title = "Final team" if is_final else "Latest champion"
     labels = {"title": title, "query": {"episode": stored["number"]}}
     return _encoded({**stored, **_annotations(Episode.from_json(stored)), **labels})
 
 
-def inside_of(subject: Subject, which: int | str, robot: int) -> bytes:
+def inside_of(subject: StoredTeam, which: int | str, robot: int) -> bytes:
     """What one robot senses and does in an episode. A channel that never changes has one frame."""
     team = subject.team()
     episode = team.record(which, detail=True)
@@ -40,7 +40,7 @@ def inside_of(subject: Subject, which: int | str, robot: int) -> bytes:
         own = values[:, [robot]]
         channels[name] = own[:1] if (own == own[0]).all() else own
     recorded = replace(episode, poses=episode.poses[:1], channels=channels).to_json()["channels"]
-    body = team.examiner.world.inspect(team.genomes)
+    body = team.evaluator.world.inspect(team.genomes)
     return _encoded({**body, "channels": {name: frames for name, (frames,) in recorded.items()}})
 
 

@@ -9,10 +9,10 @@ from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.models import User
 from django.http import HttpRequest
 
+from experiments.http.serving import client_address
 from experiments.selectors.accounts import people
 from experiments.services.accounts import password_guess
 from experiments.services.allowances import RateLimited
-from experiments.serving import client_address
 
 NAME_HELP = "Colleagues see it, and you sign in with it. Letters, digits and . - _ @ +"
 PASSWORD_HELP = "At least 10 characters."

@@ -15,9 +15,9 @@ from django.http import QueryDict
 from experiments.forms.settings import as_text, field_for, read
 from experiments.forms.study import StudyRows, typed_rows
 from experiments.limits import MAX_NOTES_CHARACTERS
-from simulation.config import SECTIONS, Config, ConfigError, parse_config
-from simulation.settings import Setting, Settings, describe
-from simulation.sweep import conditions
+from simulation.config.model import SECTIONS, Config, parse_config
+from simulation.config.sweep import conditions
+from simulation.core.settings import ConfigError, Setting, Settings, describe
 from simulation.worlds.base import WorldSettings
 
 # Where the form shows these, if not among the other settings of a run.

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from experiments.services.experiments import Refused
+from experiments.errors import Refused
 from simulation.config_files import parse_value
 
 MOST_PROBE_VALUES = 12

@@ -4,7 +4,7 @@ import csv
 import re
 from typing import Any
 
-from simulation.config_errors import shown
+from simulation.config.errors import shown
 from simulation.config_files import parse_toml
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)

@@ -9,7 +9,7 @@ from django import forms
 
 from experiments.forms.numbers import Unreadable, read_integer, read_list, read_number, read_table
 from simulation.config_files import parse_value
-from simulation.settings import ConfigError, Setting
+from simulation.core.settings import ConfigError, Setting
 
 _SWITCH = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from django.http import QueryDict
 
 from experiments.forms.settings import as_short_text, read, read_several
-from simulation.config import SECTIONS, Config, ConfigError
-from simulation.config_errors import shown
-from simulation.settings import Setting, describe
-from simulation.sweep import NOT_VARIED
+from simulation.config.errors import shown
+from simulation.config.model import SECTIONS, Config
+from simulation.config.sweep import NOT_VARIED
+from simulation.core.settings import ConfigError, Setting, describe
 
 
 class Change(NamedTuple):

@@ -1,23 +1,19 @@
 """Storing what a slice evolved: all of it or none, and only under a lease that still holds."""
 
-import io
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 from django.conf import settings
 from django.db import connection, transaction
 
-from experiments import payloads
 from experiments.jobs.leases import Lease
-from experiments.live.publishing import announce_change
+from experiments.messaging.publishing import announce_change
 from experiments.models import Checkpoint, HistorySlice, RecordedEpisode, Run, State
 from experiments.models.experiments import ACTIVE_STATES
-from experiments.payloads import Payload
-from experiments.selectors.runs import SHOWN_FIRST
-from simulation.arrays import Array
-from simulation.driver import Result
-from simulation.history import History, to_bytes
+from experiments.models.fields import team_bytes
+from experiments.presenters.payloads import Payload, thumbnail_of
+from simulation.evolution.driver import RunResult
+from simulation.evolution.history import History, to_bytes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +24,7 @@ class Work:
     checkpoint: bytes
     columns: dict[str, Any]  # the run's counters and curve
     episodes: dict[str, Payload] = field(default_factory=dict)  # by label
-    result: Result | None = None
+    result: RunResult | None = None
     error: str = ""  # of the generation after these
 
 
@@ -68,19 +64,7 @@ def fail(run: Run, lease: Lease, reason: str) -> None:
     announce_change(run.experiment_id, run.pk)
 
 
-def team_bytes(team: Array) -> bytes:
-    """As `Run.team` holds it."""
-    file = io.BytesIO()
-    np.save(file, team, allow_pickle=False)
-    return file.getvalue()
-
-
-def thumbnail_of(episodes: dict[str, Payload]) -> Payload | None:
-    """As `Run.thumbnail` holds it, from a run's episodes by label."""
-    return next((payloads.thumbnail(episodes[label]) for label in SHOWN_FIRST if label in episodes), None)
-
-
-def _finished(result: Result) -> dict[str, Any]:
+def _finished(result: RunResult) -> dict[str, Any]:
     return {
         "state": State.FINISHED,
         "score": result.score,

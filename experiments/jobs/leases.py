@@ -6,21 +6,15 @@ another, changes nothing when it wakes.
 """
 
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Expression, F
-from django.db.models.functions import Now
+from django.db.models import F
 
 from experiments.models import Run, State
+from experiments.models.clock import from_now
 from experiments.models.experiments import RunQuerySet
-from simulation.version import ENGINE_VERSION
-
-
-def from_now(seconds: float) -> Expression:
-    """A time on the database's clock, which is the only one that all hosts share."""
-    return Now() + timedelta(seconds=seconds)
+from simulation.core.version import ENGINE_VERSION
 
 
 @dataclass(frozen=True)

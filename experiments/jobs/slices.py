@@ -8,15 +8,15 @@ import numpy as np
 from django.conf import settings
 from django.db import connection
 
-from experiments import curves
 from experiments.jobs import commits
 from experiments.jobs.leases import Lease
 from experiments.jobs.recordings import Label, final_episodes, latest_episode
-from experiments.live.publishing import publish, run_group, socket_text
+from experiments.messaging.publishing import publish, run_group, socket_text
 from experiments.models import Run
+from experiments.presenters import curves
 from experiments.selectors.runs import checkpoint, run_config
-from simulation.driver import Evolution, Result
-from simulation.history import History
+from simulation.evolution.driver import Evolution, RunResult
+from simulation.evolution.history import History
 
 PROGRESS_SECONDS = 0.25
 EPISODE_SECONDS = 1.0
@@ -94,9 +94,9 @@ class Slice:
     def _counters(self) -> dict[str, Any]:
         return {name: getattr(self._evolution, name) for name in COUNTERS}
 
-    def _gathered(self, result: Result | None) -> commits.Work:
+    def _gathered(self, result: RunResult | None) -> commits.Work:
         if result:
-            return self._saved(result=result, episodes=final_episodes(self._evolution.examiner, result))
+            return self._saved(result=result, episodes=final_episodes(self._evolution.evaluator, result))
         return self._saved(episodes={Label.LATEST: latest_episode(self._evolution)} if self._pieces else {})
 
     def _saved(self, **extras: Any) -> commits.Work:

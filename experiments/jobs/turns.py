@@ -7,10 +7,10 @@ from django.db.models import Exists, Max, OuterRef, Sum
 from django.db.models.functions import Now
 
 from experiments.jobs.leases import Lease, claim
-from experiments.live.publishing import announce_change
+from experiments.messaging.publishing import announce_change
 from experiments.models import Experiment, Run
 from experiments.selectors.workers import current_workers
-from simulation.version import ENGINE_VERSION
+from simulation.core.version import ENGINE_VERSION
 
 NEVER = datetime.min.replace(tzinfo=UTC)
 

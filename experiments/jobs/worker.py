@@ -8,13 +8,13 @@ from functools import partial
 from celery import current_app
 from loky import cpu_count
 
-from experiments.jobs.crew import Crew
-from experiments.jobs.nudges import QUEUE
-from experiments.tasks import take_turns
+from experiments.jobs.tasks import take_turns
+from experiments.jobs.threads import WorkerThreads
+from experiments.messaging.nudges import QUEUE
 
 
 @contextmanager
-def working(threads: int | None) -> Iterator[Crew]:
+def working(threads: int | None) -> Iterator[WorkerThreads]:
     """Evolve queued runs in the background, by default on all cores. On leaving, commit and give them back."""
     threads = threads or cpu_count()
     celery_worker = current_app.WorkController(
@@ -25,10 +25,12 @@ def working(threads: int | None) -> Iterator[Crew]:
         without_heartbeat=True,
         without_mingle=True,
     )
-    take_turns.crew = crew = Crew(threads, partial(celery_worker.pool.apply_async, callback=lambda _: None))
+    take_turns.threads = worker = WorkerThreads(
+        threads, partial(celery_worker.pool.apply_async, callback=lambda _: None)
+    )
     threading.Thread(target=celery_worker.start, name="celery", daemon=True).start()
-    crew.start()
+    worker.start()
     try:
-        yield crew
+        yield worker
     finally:
-        crew.stop()
+        worker.stop()

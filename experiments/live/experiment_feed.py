@@ -1,9 +1,9 @@
 """What an experiment's viewers see: every run as it was last committed."""
 
-from experiments import payloads
 from experiments.live.feeds import Event, Feed
-from experiments.live.publishing import experiment_group, socket_text
+from experiments.messaging.publishing import experiment_group, socket_text
 from experiments.models import Experiment
+from experiments.presenters import payloads
 
 
 class ExperimentFeed(Feed):

@@ -12,7 +12,7 @@ from channels.layers import get_channel_layer
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import Error as DatabaseError
 
-from experiments.live.publishing import publish_on_this_loop
+from experiments.messaging.publishing import publish_on_this_loop
 
 Viewer = Callable[[str, str], None]  # takes a message's kind and text, without waiting
 Event = dict[str, Any]

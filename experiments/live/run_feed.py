@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from experiments import curves, payloads
-from experiments.jobs.leases import from_now
 from experiments.live.feeds import REFRESH_SECONDS, Event, Feed
-from experiments.live.publishing import experiment_group, run_group, socket_text
+from experiments.messaging.publishing import experiment_group, run_group, socket_text
 from experiments.models import Run, State
+from experiments.models.clock import from_now
+from experiments.presenters import curves, payloads
 from experiments.selectors.runs import shown_episode
 
 WATCH_SECONDS = 4 * REFRESH_SECONDS  # workers record episodes only while `watched_until` lies ahead

@@ -74,8 +74,8 @@ class Run(models.Model):
     episodes = models.BigIntegerField(default=0)
     robot_steps = models.BigIntegerField(default=0)
     seconds = models.FloatField(default=0)
-    curve = models.JSONField(default=dict)  # see experiments.curves
-    thumbnail = VerbatimJSONField(null=True)  # see experiments.payloads.thumbnail
+    curve = models.JSONField(default=dict)  # see experiments.presenters.curves
+    thumbnail = VerbatimJSONField(null=True)  # see experiments.presenters.payloads.thumbnail
 
     # The result, once it is finished.
     score = models.FloatField(null=True)

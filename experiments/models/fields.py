@@ -1,7 +1,13 @@
+"""How columns hold what the database has no type for."""
+
+import io
 import json
 from typing import Any
 
+import numpy as np
 from django.db import models
+
+from simulation.core.arrays import Array
 
 
 class VerbatimJSONField(models.JSONField):
@@ -12,3 +18,10 @@ class VerbatimJSONField(models.JSONField):
 
     def get_db_prep_value(self, value: Any, connection: Any, prepared: bool = False) -> str:
         return json.dumps(value, separators=(",", ":"))
+
+
+def team_bytes(team: Array) -> bytes:
+    """As `Run.team` holds it."""
+    file = io.BytesIO()
+    np.save(file, team, allow_pickle=False)
+    return file.getvalue()

@@ -7,7 +7,7 @@ from experiments.models.fields import VerbatimJSONField
 
 
 class Checkpoint(models.Model):
-    """What `simulation.driver.Evolution` needs to go on from the run's last committed generation."""
+    """What `simulation.evolution.driver.Evolution` needs to go on from the run's last committed generation."""
 
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="checkpoint")
     data = models.BinaryField()
@@ -17,7 +17,7 @@ class Checkpoint(models.Model):
 
 
 class HistorySlice(models.Model):
-    """Consecutive generations that were committed together, in the format of `simulation.history`."""
+    """Consecutive generations that were committed together, in the format of `simulation.evolution.history`."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="slices", db_index=False)
     first_generation = models.IntegerField()
@@ -44,7 +44,7 @@ class RecordedEpisode(models.Model):
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="recordings", db_index=False)
     label = models.CharField(max_length=7, choices=Label)
-    data = VerbatimJSONField()  # see experiments.payloads.episode
+    data = VerbatimJSONField()  # see experiments.presenters.payloads.episode
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "label"], name="one_recording_per_label")]

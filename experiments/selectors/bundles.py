@@ -12,7 +12,7 @@ from experiments.models import Experiment, Run, State
 from experiments.models.experiments import ACTIVE_STATES
 from experiments.selectors.outcomes import outcomes
 from experiments.selectors.runs import final_team, run_config
-from simulation.history import from_bytes
+from simulation.evolution.history import from_bytes
 
 
 def export_bundle(experiment: Experiment, file: IO[bytes]) -> None:

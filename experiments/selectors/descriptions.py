@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from simulation.analysis.design import level_text
-from simulation.config import SECTIONS, Config
-from simulation.settings import Setting, Settings, describe
+from simulation.config.model import SECTIONS, Config
+from simulation.core.settings import Setting, Settings, describe
 from simulation.worlds.base import WorldSettings
 
 Table = Mapping[str, Any]

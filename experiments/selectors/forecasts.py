@@ -6,9 +6,9 @@ from typing import NamedTuple
 from loky import cpu_count
 
 from experiments.selectors.workers import current_workers
-from simulation.config import Config
-from simulation.estimate import estimate_seconds
-from simulation.sweep import conditions
+from simulation.config.model import Config
+from simulation.config.sweep import conditions
+from simulation.evolution.estimate import estimate_seconds
 
 PILOT_SECONDS = 60
 PILOT_REPLICATIONS = 3

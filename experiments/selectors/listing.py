@@ -10,8 +10,8 @@ from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Sum
 
 from experiments.models import Experiment, Run, State
 from experiments.models.experiments import ACTIVE_STATES
+from experiments.models.transitions import overall_state
 from experiments.selectors.sharing import visible_experiments
-from experiments.transitions import overall_state
 
 
 def _has_runs(*states: State) -> Exists:

@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from django.db.models import F
 
 from experiments.models import Experiment, Run
-from simulation.outcomes import RunOutcome
+from simulation.analysis.outcomes import RunOutcome
 
 EXPERIMENT_AXIS = "experiment"
 _COLUMNS = [field.name for field in fields(RunOutcome) if field.name != "tested"]

@@ -6,8 +6,8 @@ from experiments.models import Run, State
 from experiments.selectors.runs import recorded_episodes
 from simulation.analysis.design import BASELINES
 from simulation.analysis.known_measures import measures_in
-from simulation.analysis.team import TEAM_MEASURES
-from simulation.measures import Measure
+from simulation.behaviour.totals import TEAM_MEASURES
+from simulation.core.measures import Measure
 
 
 class TeamScore(NamedTuple):
@@ -16,13 +16,13 @@ class TeamScore(NamedTuple):
     capture_rate: float
 
 
-class RunResult(NamedTuple):
+class ResultCard(NamedTuple):
     teams: list[TeamScore]  # the evolved one, then the baselines
     world_measures: list[tuple[Measure, float]]
     team_measures: list[tuple[Measure, float]]
 
 
-def run_result(run: Run) -> RunResult | None:
+def run_result(run: Run) -> ResultCard | None:
     """None until the run is finished."""
     if run.score is None or run.capture_rate is None:
         return None
@@ -34,7 +34,7 @@ def run_result(run: Run) -> RunResult | None:
     ]
     measures = measures_in([run.config["world"]["kind"]], values)
     measured = [(measure, values[measure.name]) for measure in measures if measure.name in values]
-    return RunResult(
+    return ResultCard(
         teams=[TeamScore("Evolved team", run.score, run.capture_rate), *baselines],
         world_measures=[pair for pair in measured if pair[0] not in TEAM_MEASURES],
         team_measures=[pair for pair in measured if pair[0] in TEAM_MEASURES],

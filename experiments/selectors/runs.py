@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from experiments.models import Checkpoint, RecordedEpisode, Run
-from simulation.config import Config, parse_config
-from simulation.history import from_bytes
+from simulation.config.model import Config, parse_config
+from simulation.evolution.history import from_bytes
 
 SHOWN_FIRST = (RecordedEpisode.Label.TYPICAL, RecordedEpisode.Label.LATEST)  # a run has one of the two
 

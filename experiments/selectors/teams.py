@@ -7,24 +7,24 @@ from typing import Any
 
 from cachetools import LRUCache, cached
 
+from experiments.errors import Refused
 from experiments.models import RecordedEpisode, Run, State
 from experiments.selectors.runs import champion, final_team, run_config
-from experiments.services.experiments import Refused
 from simulation.analysis.design import level_text
-from simulation.arrays import Array
-from simulation.config import Config
+from simulation.config.model import Config
+from simulation.config.sweep import run_title
 from simulation.config_files import parse_value
-from simulation.evolved import Team
-from simulation.settings import Setting, settings_by_name
-from simulation.sweep import run_title
-from simulation.version import ENGINE_VERSION
+from simulation.core.arrays import Array
+from simulation.core.settings import Setting, settings_by_name
+from simulation.core.version import ENGINE_VERSION
+from simulation.teams.team import Team
 
 _NAMING_A_TEAM = ("generation", "rival", "predator", "clone_of", "setting", "value")
 _TEAMS_KEPT = 32
 
 
 @dataclass(frozen=True)
-class Subject:
+class StoredTeam:
     """A team as it is stored. Finding one simulates nothing; `team` is what does."""
 
     title: str
@@ -60,7 +60,7 @@ def stored_episode(run: Run, query: Mapping[str, Any], which: int | str) -> dict
     return episodes.filter(label__in=[which, RecordedEpisode.Label.LATEST]).first()
 
 
-def find_subject(run: Run, query: Mapping[str, Any]) -> Subject:
+def find_team(run: Run, query: Mapping[str, Any]) -> StoredTeam:
     """The team that a query names, from this run's starts. Raises Refused or ConfigError if there is none."""
     query = {name: query[name] for name in _NAMING_A_TEAM if name in query}
     source = run.experiment.runs.filter(pk=query["rival"]).first() if "rival" in query else run
@@ -85,7 +85,7 @@ def find_subject(run: Run, query: Mapping[str, Any]) -> Subject:
         setting = probed_setting(config, query["setting"])
         config = config.changed({f"world.{setting.name}": parse_value(query.get("value", ""))})
         title += f", {describe_value(setting, getattr(config.world, setting.name)).lower()}"
-    return Subject(title + _treatment(query, len(genomes)), query, config, genomes)
+    return StoredTeam(title + _treatment(query, len(genomes)), query, config, genomes)
 
 
 def rivals(run: Run) -> list[tuple[int, str]]:

@@ -5,8 +5,8 @@ from django.db.models.functions import Now
 
 from experiments.models import Run, Worker
 from experiments.models.experiments import ACTIVE_STATES
-from simulation.analysis.tables import counted
-from simulation.version import ENGINE_VERSION
+from simulation.analysis.table import counted
+from simulation.core.version import ENGINE_VERSION
 
 
 def present_workers() -> QuerySet[Worker]:

@@ -9,9 +9,9 @@ from django.db import transaction
 from django.urls import reverse
 from sesame.utils import get_query_string
 
+from experiments.http.serving import public_url
 from experiments.models.sharing import Invitation
 from experiments.services.allowances import Rate, refund, spend
-from experiments.serving import public_url
 
 OWNER_NAME = "owner"
 

@@ -9,15 +9,15 @@ from django.db.models import Value
 from django.db.models.functions import Cast
 from pydantic_core import from_json
 
-from experiments import curves
 from experiments.bundles.reading import Bundle
 from experiments.bundles.records import BundledRun
-from experiments.jobs.commits import team_bytes, thumbnail_of
 from experiments.models import Checkpoint, Experiment, HistorySlice, RecordedEpisode, Run
-from experiments.models.fields import VerbatimJSONField
+from experiments.models.fields import VerbatimJSONField, team_bytes
+from experiments.presenters import curves
+from experiments.presenters.payloads import thumbnail_of
 from experiments.selectors.runs import SHOWN_FIRST
-from simulation.history import to_bytes
-from simulation.sweep import PlannedRun
+from simulation.config.sweep import PlannedRun
+from simulation.evolution.history import to_bytes
 
 GENERATIONS_PER_SLICE = 1000  # replaying one generation's champion loads its whole slice
 

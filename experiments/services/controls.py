@@ -9,15 +9,16 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Case, F, Q, Value, When
 
-from experiments.jobs.nudges import nudge_on_commit
-from experiments.live.publishing import announce_change
+from experiments.errors import Refused
+from experiments.messaging.nudges import nudge_on_commit
+from experiments.messaging.publishing import announce_change
 from experiments.models import Experiment, Run, State
 from experiments.models.experiments import RunQuerySet
-from experiments.services.experiments import Refused
-from experiments.transitions import APPLIES_TO
-from simulation.config import Config, ConfigError, parse_config
-from simulation.sweep import conditions
-from simulation.version import ENGINE_VERSION
+from experiments.models.transitions import APPLIES_TO
+from simulation.config.model import Config, parse_config
+from simulation.config.sweep import conditions
+from simulation.core.settings import ConfigError
+from simulation.core.version import ENGINE_VERSION
 
 Subject = Experiment | Run
 

@@ -7,16 +7,14 @@ from django.db import transaction
 from django.db.models import F
 
 from experiments import limits
-from experiments.jobs.nudges import nudge_on_commit
-from experiments.live.publishing import announce_change
+from experiments.errors import Refused
+from experiments.messaging.nudges import nudge_on_commit
+from experiments.messaging.publishing import announce_change
 from experiments.models import Experiment, Run, State
-from simulation.config import Config, ConfigError, parse_config
-from simulation.sweep import PlannedRun, expand
-from simulation.version import ENGINE_VERSION
-
-
-class Refused(Exception):
-    """A request that changed nothing. Its text tells the user why."""
+from simulation.config.model import Config, parse_config
+from simulation.config.sweep import PlannedRun, expand
+from simulation.core.settings import ConfigError
+from simulation.core.version import ENGINE_VERSION
 
 
 def create_experiment(owner: User, config: Config, notes: str = "") -> Experiment:

@@ -3,7 +3,7 @@
 from django import template
 
 from experiments.selectors.descriptions import outline
-from simulation.analysis.tables import format_number, format_share
+from simulation.analysis.table import format_number, format_share
 
 register = template.Library()
 register.filter(outline)

@@ -7,7 +7,7 @@ mounted twice, so that a share link reaches the same views as a signed-in user d
 from importlib import import_module
 from pkgutil import iter_modules
 
-from experiments.access import mount
+from experiments.access.pages import mount
 
 topics = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
 scoped = [pattern for topic in topics for pattern in getattr(topic, "scoped", [])]

@@ -16,8 +16,8 @@ from django.views.decorators.http import require_GET
 from sesame.utils import get_user
 
 from experiments.forms.accounts import NameForm, PasswordForm, SignInForm
+from experiments.http.serving import is_local_only
 from experiments.selectors.accounts import people
-from experiments.serving import is_local_only
 
 # A sign-in link is also the way back from a forgotten password, so it excuses the old one for a while.
 LINK_USED_AT = "sign_in_link_used_at"

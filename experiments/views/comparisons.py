@@ -11,15 +11,15 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from experiments import reports
 from experiments.models import Experiment
+from experiments.presenters import reports
 from experiments.selectors.outcomes import distinct_names, side_by_side
 from experiments.selectors.sharing import visible_experiments
-from experiments.views.exhibits import exhibit_addresses, exhibit_response, zip_response
+from experiments.views.report_files import output_addresses, output_response, zip_response
 from simulation.analysis.design import level_text
 from simulation.analysis.report import OVER_TIME, fair_clock
-from simulation.analysis.tables import MISSING
-from simulation.config import dotted
+from simulation.analysis.table import MISSING
+from simulation.config.model import dotted
 
 MAX_EXPERIMENTS = 12
 _HOW_MANY = f"Choose from 2 to {MAX_EXPERIMENTS} experiments to compare."
@@ -33,8 +33,8 @@ def compare_page(request: HttpRequest) -> HttpResponse:
     experiments = _chosen(request)
     ids = [experiment.pk for experiment in experiments]
     report = reports.nearest_report(side_by_side(experiments), request.GET, _clock(experiments))
-    address = exhibit_addresses(
-        report, lambda **route: reverse("compare_exhibit", kwargs=route), experiment=ids
+    address = output_addresses(
+        report, lambda **route: reverse("compare_output", kwargs=route), experiment=ids
     )
     context = {
         "compared": distinct_names(experiments),
@@ -47,10 +47,10 @@ def compare_page(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def compare_exhibit(request: HttpRequest, exhibit: str, ending: str) -> HttpResponse:
+def compare_output(request: HttpRequest, output: str, ending: str) -> HttpResponse:
     experiments = _chosen(request)
-    runs = side_by_side(experiments, curves=exhibit in OVER_TIME)
-    return exhibit_response(request, runs, _clock(experiments), exhibit, ending)
+    runs = side_by_side(experiments, curves=output in OVER_TIME)
+    return output_response(request, runs, _clock(experiments), output, ending)
 
 
 @require_safe

@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from experiments.access import Access, Need, scoped
+from experiments.access.pages import Access, Need, scoped
+from experiments.errors import Refused
 from experiments.models import Run
 from experiments.services import controls, experiments
-from experiments.services.experiments import Refused
 
 
 @scoped(Need.EDIT)

@@ -9,11 +9,11 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET
 
-from experiments.access import Access, scoped
+from experiments.access.pages import Access, scoped
+from experiments.access.rate_limits import limit_visitors, timed_download
 from experiments.models import Run
-from experiments.rate_limits import limit_visitors, timed_download
+from experiments.presenters.single_file.pages import experiment_file, run_file
 from experiments.selectors.bundles import export_bundle
-from experiments.single_file.pages import experiment_file, run_file
 from simulation.analysis.report import file_stem
 
 CHUNK_BYTES = 2**18

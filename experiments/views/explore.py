@@ -8,21 +8,21 @@ from urllib.parse import urlencode
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from experiments.access import Access, View, scoped
+from experiments.access.pages import Access, View, scoped
+from experiments.errors import Refused
 from experiments.explore import findings, replays
-from experiments.explore.workbench import Overloaded, Unfinished, Workbench
+from experiments.explore.simulation_queue import Overloaded, SimulationQueue, Unfinished
 from experiments.forms.explore import read_query, read_values
 from experiments.models import Run
-from experiments.reports import attachment
+from experiments.presenters.reports import attachment
 from experiments.selectors import teams
 from experiments.selectors.runs import recorded_episodes, run_config
-from experiments.services.experiments import Refused
-from simulation.analysis import rendering
-from simulation.analysis.roles import ROLE_RULES, Role
-from simulation.analysis.strategies import STRATEGY_RULES
-from simulation.analysis.team import Behaviour, observe
-from simulation.config import ConfigError
-from simulation.episode import Episode
+from simulation.analysis.figures import rendering
+from simulation.behaviour.roles import ROLE_RULES, Role
+from simulation.behaviour.strategies import STRATEGY_RULES
+from simulation.behaviour.totals import Behaviour, observe
+from simulation.core.episode import Episode
+from simulation.core.settings import ConfigError
 
 T = TypeVar("T")
 Query = dict[str, Any]
@@ -30,7 +30,7 @@ Query = dict[str, Any]
 POLL_SECONDS = 2.0
 FILE_SECONDS = 50.0  # a file cannot be polled for, and proxies give up after a minute
 # Each size of work has threads of its own, so that what is quick never waits for what is slow.
-REPLAYS, MEASURES, TRIALS = (Workbench(threads=2) for _ in range(3))
+REPLAYS, MEASURES, TRIALS = (SimulationQueue(threads=2) for _ in range(3))
 # New work that a link holder may ask for in a minute.
 VISITOR_ALLOWANCES = {REPLAYS: ("replays", 120), MEASURES: ("measures", 40), TRIALS: ("trials", 20)}
 
@@ -79,14 +79,14 @@ def replay(request: HttpRequest, access: Access, run: Run, query: Query) -> Http
     if stored := teams.stored_episode(run, query, which):
         body = replays.stored_replay(stored)
     else:
-        subject = teams.find_subject(run, query)
+        subject = teams.find_team(run, query)
         body = _work(REPLAYS, access, (subject.key, which), lambda: replays.simulated_replay(subject, which))
     return HttpResponse(body, content_type="application/json")
 
 
 @answer
 def robot(request: HttpRequest, access: Access, run: Run, query: Query) -> HttpResponse:
-    subject, asked = teams.find_subject(run, query), (_episode(query), query.get("robot", 0))
+    subject, asked = teams.find_team(run, query), (_episode(query), query.get("robot", 0))
     body = _work(REPLAYS, access, (subject.key, *asked), lambda: replays.inside_of(subject, *asked))
     return HttpResponse(body, content_type="application/json")
 
@@ -108,7 +108,7 @@ def heat_maps(request: HttpRequest, access: Access, run: Run, query: Query, endi
     columns, narrow = query.get("columns"), query.get("narrow", False)
 
     def draw() -> bytes:
-        from simulation.analysis.behaviour_figures import plot_heat_maps  # matplotlib is slow to import
+        from simulation.analysis.figures.behaviour import plot_heat_maps  # matplotlib is slow to import
 
         measured = behaviour()  # first, since every figure on the server waits while one is drawn
         themed = bool(columns) and ending == "svg"
@@ -147,7 +147,7 @@ def probes(request: HttpRequest, access: Access, run: Run, query: Query, csv: bo
 
 
 def _work(
-    bench: Workbench, access: Access, key: Hashable, work: Callable[[], T], *, for_file: bool = False
+    bench: SimulationQueue, access: Access, key: Hashable, work: Callable[[], T], *, for_file: bool = False
 ) -> T:
     def admit() -> None:
         access.spend(*VISITOR_ALLOWANCES[bench])
@@ -166,10 +166,10 @@ def _episode(query: Query) -> int | str:
     return int(which) if which.isdigit() else which
 
 
-def _whole_team(run: Run, query: Query) -> teams.Subject:
+def _whole_team(run: Run, query: Query) -> teams.StoredTeam:
     if not run.config["world"]["predators"]:
         raise Refused("This run has no predators to measure.")
-    return teams.find_subject(run, {name: query[name] for name in query.keys() & {"generation"}})
+    return teams.find_team(run, {name: query[name] for name in query.keys() & {"generation"}})
 
 
 def _observed(run: Run, query: Query) -> tuple[Hashable, Callable[[], Behaviour], Query]:

@@ -10,16 +10,17 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from experiments.access import Access, Need, scoped
+from experiments.access.pages import Access, Need, scoped
 from experiments.forms.config import ConfigForm
 from experiments.forms.study import variable_settings
 from experiments.models import Run
 from experiments.selectors.forecasts import forecast, pilot, worker_threads
 from experiments.services.experiments import create_experiment
-from simulation.config import Config, ConfigError, parse_config
+from simulation.config.model import Config, parse_config
+from simulation.config.sweep import conditions
 from simulation.config_files import FIRST_PRESET, parse_toml, presets
-from simulation.limits import MAX_CONFIG_BYTES
-from simulation.sweep import conditions
+from simulation.core.limits import MAX_CONFIG_BYTES
+from simulation.core.settings import ConfigError
 
 # A pilot is offered for an experiment that takes longer than this, if it saves at least half.
 WORTH_A_PILOT_SECONDS = 60
@@ -40,7 +41,7 @@ def new(request: HttpRequest) -> HttpResponse:
 @require_POST
 def check(request: HttpRequest) -> JsonResponse:
     """What the form says about itself while it is being filled in."""
-    return JsonResponse(_verdict(ConfigForm(request.POST)))
+    return JsonResponse(_checked(ConfigForm(request.POST)))
 
 
 @require_POST
@@ -106,7 +107,7 @@ def _page(request: HttpRequest, form: ConfigForm, **context: Any) -> HttpRespons
     return render(request, "new/new.html", context, status=status)
 
 
-def _verdict(form: ConfigForm) -> dict[str, Any]:
+def _checked(form: ConfigForm) -> dict[str, Any]:
     if not form.is_valid():
         return {"errors": {name: errors[0] for name, errors in form.errors.items()}}
     config, workers = form.config, worker_threads()

@@ -12,11 +12,11 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from experiments.access import View
+from experiments.access.pages import View
 from experiments.forms.accounts import InvitationForm, JoinForm
+from experiments.http.serving import is_local_only, public_url
 from experiments.selectors.accounts import open_invitations, people
 from experiments.services import accounts
-from experiments.serving import is_local_only, public_url
 
 
 def installation_owner_only(view: View) -> View:

@@ -1,9 +1,9 @@
-"""The play page. The game itself is in `experiments.consumers.play`."""
+"""The play page. The game itself is in `experiments.live.consumers.play`."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from experiments.access import Access, scoped
+from experiments.access.pages import Access, scoped
 from experiments.models import Run
 from experiments.selectors.teams import can_simulate
 

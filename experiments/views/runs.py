@@ -7,9 +7,9 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
-from experiments.access import Access, scoped
+from experiments.access.pages import Access, scoped
 from experiments.models import Run
-from experiments.payloads import run_snapshot
+from experiments.presenters.payloads import run_snapshot
 from experiments.selectors.descriptions import described_settings
 from experiments.selectors.results import final_episodes, run_result
 from simulation.analysis.known_measures import score_of

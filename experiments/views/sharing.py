@@ -6,11 +6,11 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
-from experiments.access import Access, Need, scoped
+from experiments.access.pages import Access, Need, scoped
 from experiments.forms.sharing import ColleagueForm, LinkForm
+from experiments.http.serving import is_local_only, public_url
 from experiments.selectors.sharing import colleagues_with_access
 from experiments.services import sharing
-from experiments.serving import is_local_only, public_url
 
 
 @scoped(Need.EDIT)

@@ -8,14 +8,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from experiments import reports
-from experiments.access import Access, Need, scoped
-from experiments.payloads import experiment_snapshot
-from experiments.rate_limits import limit_visitors
+from experiments.access.pages import Access, Need, scoped
+from experiments.access.rate_limits import limit_visitors
+from experiments.errors import Refused
+from experiments.presenters import reports
+from experiments.presenters.payloads import experiment_snapshot
 from experiments.selectors.descriptions import described_settings
 from experiments.selectors.outcomes import outcomes
-from experiments.services.experiments import Refused, add_replications
-from experiments.views.exhibits import exhibit_addresses
+from experiments.services.experiments import add_replications
+from experiments.views.report_files import output_addresses
 from simulation.analysis.design import Design
 from simulation.analysis.report import fair_clock
 
@@ -38,7 +39,7 @@ def experiment_page(request: HttpRequest, access: Access) -> HttpResponse:
         "study": {"conditions": _grid_rows(report.design, ids), "snapshot": snapshot},
         "settings": described_settings(experiment.config),
         "zip_url": access.url("report_zip"),
-        **reports.report_context(report, exhibit_addresses(report, partial(access.url, "exhibit"))),
+        **reports.report_context(report, output_addresses(report, partial(access.url, "output"))),
     }
     return render(request, "studies/experiment.html", context)
 

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from experiments.selectors.health import health_report
 from experiments.selectors.queue import queue_overview
-from simulation.version import ENGINE_VERSION
+from simulation.core.version import ENGINE_VERSION
 
 
 @require_safe

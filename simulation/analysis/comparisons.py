@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import NamedTuple
 
-from simulation.analysis.design import BASELINES, Axis, Condition, Design, describe
+from simulation.analysis.design import BASELINES, Axis, ConditionRuns, Design, describe
 from simulation.analysis.statistics import SIGNIFICANCE, Difference, holm, paired_difference, welch_difference
-from simulation.analysis.tables import format_number, format_p
-from simulation.measures import Measure
+from simulation.analysis.table import format_number, format_p
+from simulation.core.measures import Measure
 
 MIN_REPLICATIONS = 3
 # On a longer axis, testing every pair would cost too much power, so each level meets only the first.
@@ -81,11 +81,11 @@ class Comparison:
 def compare_along(design: Design, measure: str, axis: Axis) -> list[Comparison]:
     """The levels of one axis against each other, at each setting of the other axes and averaged over them."""
     others = [other for other in design.axes if other != axis]
-    strata: dict[tuple[object, ...], list[Condition]] = {}
+    strata: dict[tuple[object, ...], list[ConditionRuns]] = {}
     for condition in design.conditions:
         strata.setdefault(tuple(condition.levels[other.key] for other in others), []).append(condition)
 
-    def sample(condition: Condition) -> Sample:
+    def sample(condition: ConditionRuns) -> Sample:
         name = axis.phrase(condition.levels[axis.key])
         return Sample(name, condition.values(measure), condition.runs[0].experiment)
 
@@ -119,7 +119,7 @@ def compare_with_baselines(design: Design, measure: str) -> list[Comparison]:
     )
 
 
-def _applies(measure: str, conditions: Sequence[Condition]) -> bool:
+def _applies(measure: str, conditions: Sequence[ConditionRuns]) -> bool:
     """False if runs have finished and none reports the measure, as with one prey and a measure of two."""
     finished = [run for condition in conditions for run in condition.runs if run.finished]
     return not finished or any(condition.values(measure) for condition in conditions)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from simulation.analysis.tables import Column
-from simulation.outcomes import RunOutcome
+from simulation.analysis.outcomes import RunOutcome
+from simulation.analysis.table import Column
 
 Levels = Mapping[str, Any]  # a value for each of some axes, by key
 
@@ -45,7 +45,7 @@ class Axis:
 
 
 @dataclass
-class Condition:
+class ConditionRuns:
     levels: Levels
     runs: list[RunOutcome] = field(default_factory=list)
 
@@ -64,10 +64,10 @@ class Design:
         columns = {key: _levels([run.axes.get(key) for run in runs]) for key in keys}
         axes = [Axis(key, tuple(dict.fromkeys(column))) for key, column in columns.items()]
         self.axes = sorted((axis for axis in axes if len(axis.levels) > 1), key=_axis_order)
-        found: dict[tuple[int, ...], Condition] = {}
+        found: dict[tuple[int, ...], ConditionRuns] = {}
         for index, run in enumerate(runs):
             levels = {axis.key: columns[axis.key][index] for axis in self.axes}
-            found.setdefault(_rank(levels, self.axes), Condition(levels)).runs.append(run)
+            found.setdefault(_rank(levels, self.axes), ConditionRuns(levels)).runs.append(run)
         self.conditions = [found[rank] for rank in sorted(found)]
 
     @property
@@ -77,7 +77,7 @@ class Design:
     def axis(self, key: str) -> Axis | None:
         return next((axis for axis in self.axes if axis.key == key), None)
 
-    def name(self, condition: Condition) -> str:
+    def name(self, condition: ConditionRuns) -> str:
         return describe(condition.levels, self.axes)
 
 

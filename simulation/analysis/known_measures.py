@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from simulation.analysis.design import BASELINES
-from simulation.analysis.team import TEAM_MEASURES
-from simulation.measures import CAPTURE_RATE, SCORE, Measure
-from simulation.outcomes import RunOutcome
+from simulation.analysis.outcomes import RunOutcome
+from simulation.behaviour.totals import TEAM_MEASURES
+from simulation.core.measures import CAPTURE_RATE, SCORE, Measure
 from simulation.worlds.base import WorldSettings
 
 

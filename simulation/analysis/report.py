@@ -8,14 +8,15 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from simulation.analysis import curve_tables, result_tables
 from simulation.analysis.comparisons import Comparison, compare_along, compare_with_baselines
 from simulation.analysis.design import Design
+from simulation.analysis.figures.rendering import FIGURE_FORMATS, PAGE_WIDTH_INCHES, paper_style, render
 from simulation.analysis.known_measures import measures_of, score_of
-from simulation.analysis.rendering import FIGURE_FORMATS, PAGE_WIDTH_INCHES, paper_style, render
-from simulation.analysis.tables import Table
-from simulation.history import History
-from simulation.outcomes import TESTED_COLUMNS, RunOutcome
+from simulation.analysis.outcomes import TESTED_COLUMNS, RunOutcome
+from simulation.analysis.table import Table
+from simulation.analysis.tables import curves as curve_tables
+from simulation.analysis.tables import results as result_tables
+from simulation.evolution.history import History
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 TABLE_FORMATS = ("csv", "tex")
 ALONG_BASELINES = "baselines"
 CLOCKS = {"generations": curve_tables.GENERATION, "episodes": curve_tables.EPISODES}
-OVER_TIME = ("curves", "replications", "milestones")  # the exhibits that need the runs' learning curves
+OVER_TIME = ("curves", "replications", "milestones")  # the outputs that need the runs' learning curves
 _CAPTIONS = {
     "curves": "The champion's {measure} on fresh episodes: the mean over runs, with its 95% interval. "
     "The last point is the final team.",
@@ -47,7 +48,7 @@ class UnknownChoice(ValueError):
     """A report was asked for a measure, axis, table or format that it doesn't have."""
 
 
-class Exhibits(ABC):
+class BaseReport(ABC):
     """Tables by name. A figure is drawn from the table of the same name."""
 
     tables: Sequence[str]
@@ -67,7 +68,7 @@ class Exhibits(ABC):
 
     @abstractmethod
     def stem(self, name: str) -> str:
-        """A file name, without its ending, that tells this exhibit from those of other choices."""
+        """A file name, without its ending, that tells this output from those of other choices."""
 
     def table(self, name: str) -> Table:
         return replace(self._table(_chosen("table", name, self.tables)), caption=self.caption(name))
@@ -85,7 +86,7 @@ class Exhibits(ABC):
     def file(
         self, name: str, file_format: str, *, themed: bool = False, width: float = PAGE_WIDTH_INCHES
     ) -> bytes:
-        """An exhibit as a file. A `themed` SVG is for pages: it follows them into the dark theme."""
+        """An output as a file. A `themed` SVG is for pages: it follows them into the dark theme."""
         if _chosen("format", file_format, self.formats(name)) in FIGURE_FORMATS:
             return render(lambda: self.figure(name, width=width), file_format, themed=themed)
         table = self.table(name)
@@ -95,7 +96,7 @@ class Exhibits(ABC):
         return ["by-episodes" if self.against == "episodes" else "", "log" if self.log else ""]
 
 
-class Report(Exhibits):
+class Report(BaseReport):
     """`along` is the key of the axis to compare, or "baselines". Curves run `against` one of CLOCKS."""
 
     def __init__(
@@ -178,14 +179,17 @@ class Report(Exhibits):
         return make[name](self.design, self.measure)
 
     def _draw(self, name: str, table: Table, width: float) -> "Figure":
-        from simulation.analysis.plotting import note_unfinished
+        from simulation.analysis.figures.plotting import note_unfinished
 
         figure, runs = self._plot(name, table, width), self.design.runs
         note_unfinished(figure, sum(run.finished for run in runs), len(runs))
         return figure
 
     def _plot(self, name: str, table: Table, width: float) -> "Figure":
-        from simulation.analysis import comparison_figures, curve_figures, plotting, result_figures
+        from simulation.analysis.figures import comparisons as comparison_figures
+        from simulation.analysis.figures import curves as curve_figures
+        from simulation.analysis.figures import plotting
+        from simulation.analysis.figures import results as result_figures
 
         if name == "comparisons":
             return comparison_figures.draw_comparisons(table, self.measure, width)
@@ -197,7 +201,7 @@ class Report(Exhibits):
         return draw(table, layout, self.measure, curve_figures.Clock(CLOCKS[self.against], self.log), width)
 
 
-class RunReport(Exhibits):
+class RunReport(BaseReport):
     """The history of one run, whose config is given as a table."""
 
     tables = figures = ("history",)
@@ -218,7 +222,7 @@ class RunReport(Exhibits):
         return curve_tables.history_table(self.history)
 
     def _draw(self, name: str, table: Table, width: float) -> "Figure":
-        from simulation.analysis.curve_figures import Clock, draw_history
+        from simulation.analysis.figures.curves import Clock, draw_history
 
         return draw_history(table, self.score, Clock(CLOCKS[self.against], self.log), width)
 

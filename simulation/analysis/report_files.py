@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from simulation.analysis.rendering import FIGURE_FORMATS
-from simulation.analysis.report import ALONG_BASELINES, TABLE_FORMATS, Exhibits, Report, RunReport
-from simulation.history import History
-from simulation.outcomes import RunOutcome
+from simulation.analysis.figures.rendering import FIGURE_FORMATS
+from simulation.analysis.outcomes import RunOutcome
+from simulation.analysis.report import ALONG_BASELINES, TABLE_FORMATS, BaseReport, Report, RunReport
+from simulation.evolution.history import History
 
 NamedFile = tuple[str, bytes]
 
@@ -45,11 +45,11 @@ def single_run_files(
     yield from figure_files(RunReport(history, run.config), "history", formats)
 
 
-def table_files(exhibits: Exhibits, name: str) -> Iterator[NamedFile]:
+def table_files(report: BaseReport, name: str) -> Iterator[NamedFile]:
     for file_format in TABLE_FORMATS:
-        yield f"tables/{exhibits.stem(name)}.{file_format}", exhibits.file(name, file_format)
+        yield f"tables/{report.stem(name)}.{file_format}", report.file(name, file_format)
 
 
-def figure_files(exhibits: Exhibits, name: str, formats: Sequence[str]) -> Iterator[NamedFile]:
+def figure_files(report: BaseReport, name: str, formats: Sequence[str]) -> Iterator[NamedFile]:
     for file_format in (*formats, "csv"):
-        yield f"figures/{exhibits.stem(name)}.{file_format}", exhibits.file(name, file_format)
+        yield f"figures/{report.stem(name)}.{file_format}", report.file(name, file_format)

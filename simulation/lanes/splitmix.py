@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from simulation.arrays import Array
 from simulation.lanes import kernel
 
 
 @kernel
-def fill_uniform(key: int, numbers: Array) -> None:
+def fill_uniform(key: int, numbers: np.ndarray) -> None:
     for place in range(len(numbers)):
         bits = np.uint64(key) + np.uint64(place + 1) * np.uint64(0x9E3779B97F4A7C15)
         bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

@@ -20,7 +20,6 @@ from numba.extending import (
     type_callable,
 )
 
-from simulation.arrays import Array
 from simulation.lanes.values import FLOATS, INTEGERS, LANES, LanesType
 
 # (name, "f4" or "i4") or, for a list of such values, (name, type, length)
@@ -34,7 +33,7 @@ def lane_type(fields: Sequence[LaneField]) -> np.dtype:
     return np.dtype([(name, kind, (*length, LANES)) for name, kind, *length in fields])
 
 
-def lane_table(row_type: np.dtype, rows: int) -> Array:
+def lane_table(row_type: np.dtype, rows: int) -> np.ndarray:
     """Rows of zeros, placed so that no vector straddles two cache lines."""
     memory = np.zeros(rows * row_type.itemsize + _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE

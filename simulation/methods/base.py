@@ -7,10 +7,10 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from simulation import limits
-from simulation.arrays import Array
-from simulation.settings import ConfigError, KindSettings, setting
-from simulation.streams import Stream
+from simulation.core import limits
+from simulation.core.arrays import Array
+from simulation.core.settings import ConfigError, KindSettings, setting
+from simulation.core.streams import Stream
 from simulation.worlds.base import World, WorldSettings
 
 # All that a method remembers between generations, and so its checkpoint. An array keeps its shape and type
@@ -61,9 +61,9 @@ class Trial(NamedTuple):
     inherit: bool = False  # asks for what the predators have learned
     wins: bool = False  # asks for the scores that captures earned
 
-    def best(self, verdict: Verdict) -> Array:
+    def best(self, evaluation: Evaluation) -> Array:
         """The team that scored highest, as it was born."""
-        return self.genomes[self.teams[verdict.scores.argmax()]]
+        return self.genomes[self.teams[evaluation.scores.argmax()]]
 
 
 def trial_of_teams(teams: Array, predators: int) -> Trial:
@@ -72,7 +72,7 @@ def trial_of_teams(teams: Array, predators: int) -> Trial:
     return Trial(genomes, np.arange(len(genomes)).reshape(-1, predators))
 
 
-class Verdict(NamedTuple):
+class Evaluation(NamedTuple):
     """How the teams of a trial did."""
 
     scores: Array  # [teams], the mean over each team's episodes
@@ -92,5 +92,7 @@ class Method(ABC):
         """The teams to score. Must leave `state` as it is, as a pause may drop the generation."""
 
     @abstractmethod
-    def tell(self, state: State, trial: Trial, verdict: Verdict, generation: int, stream: Stream) -> State:
+    def tell(
+        self, state: State, trial: Trial, evaluation: Evaluation, generation: int, stream: Stream
+    ) -> State:
         """The state after this generation."""

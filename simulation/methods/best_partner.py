@@ -5,10 +5,10 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from simulation.arrays import Array
-from simulation.methods.base import Method, State, Trial, Verdict
+from simulation.core.arrays import Array
+from simulation.core.streams import Stream
+from simulation.methods.base import Evaluation, Method, State, Trial
 from simulation.methods.breeding import GeneticMethod, GeneticSettings
-from simulation.streams import Stream
 from simulation.worlds.base import World
 
 
@@ -35,13 +35,15 @@ class BestPartner(GeneticMethod):
         genomes = np.concatenate([state["pools"].reshape(-1, self.world.genes), state["partners"]])
         return Trial(genomes, self._with_partners)
 
-    def tell(self, state: State, trial: Trial, verdict: Verdict, generation: int, stream: Stream) -> State:
+    def tell(
+        self, state: State, trial: Trial, evaluation: Evaluation, generation: int, stream: Stream
+    ) -> State:
         pools = state["pools"]
-        scores = verdict.scores.reshape(len(pools), -1)
+        scores = evaluation.scores.reshape(len(pools), -1)
         return {
             "pools": self.breed(pools, scores, stream),
             "partners": best_of_each(pools, scores),
-            "champion": trial.best(verdict),
+            "champion": trial.best(evaluation),
         }
 
     @cached_property

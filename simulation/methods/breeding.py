@@ -6,10 +6,10 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import model_validator
 
-from simulation.arrays import Array
+from simulation.core.arrays import Array
+from simulation.core.settings import ConfigError, setting
+from simulation.core.streams import Stream
 from simulation.methods.base import Method, MethodSettings
-from simulation.settings import ConfigError, setting
-from simulation.streams import Stream
 from simulation.worlds.base import World
 
 # Few enough that no pointer can round up to the end of the wheel.

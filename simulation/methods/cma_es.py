@@ -9,10 +9,10 @@ from typing import ClassVar, Literal
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from simulation.arrays import Array
-from simulation.methods.base import Method, MethodSettings, State, Trial, Verdict, trial_of_teams
-from simulation.settings import ConfigError, setting
-from simulation.streams import Stream
+from simulation.core.arrays import Array
+from simulation.core.settings import ConfigError, setting
+from simulation.core.streams import Stream
+from simulation.methods.base import Evaluation, Method, MethodSettings, State, Trial, trial_of_teams
 from simulation.worlds.base import World, WorldSettings
 
 # `cmaes` can save itself only as a pickle, so the state holds these private attributes of it.
@@ -71,13 +71,15 @@ class CmaEs(Method):
     def ask(self, state: State, generation: int, stream: Stream) -> Trial:
         return trial_of_teams(self._as_genes(state["samples"]), self.world.predators)
 
-    def tell(self, state: State, trial: Trial, verdict: Verdict, generation: int, stream: Stream) -> State:
+    def tell(
+        self, state: State, trial: Trial, evaluation: Evaluation, generation: int, stream: Stream
+    ) -> State:
         from cmaes import CMA  # it imports SciPy, which other methods need not wait for
 
         search = CMA(state["_mean"], self.settings.sigma, population_size=self.settings.population, seed=0)
         vars(search).update({name: state[name].copy() for name in _KEPT}, _g=generation)
         with _one_blas_thread():
-            search.tell(list(zip(state["samples"], -verdict.scores, strict=True)))
+            search.tell(list(zip(state["samples"], -evaluation.scores, strict=True)))
             return self._sampled({name: np.asarray(getattr(search, name)) for name in _KEPT}, stream)
 
     def _sampled(self, search: State, stream: Stream) -> State:

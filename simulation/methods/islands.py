@@ -9,12 +9,12 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from simulation import limits
-from simulation.arrays import Array
-from simulation.methods.base import Method, State, Trial, Verdict, trial_of_teams
+from simulation.core import limits
+from simulation.core.arrays import Array
+from simulation.core.settings import ConfigError, setting
+from simulation.core.streams import Stream
+from simulation.methods.base import Evaluation, Method, State, Trial, trial_of_teams
 from simulation.methods.breeding import GeneticMethod, GeneticSettings
-from simulation.settings import ConfigError, setting
-from simulation.streams import Stream
 from simulation.worlds.base import World, WorldSettings
 
 # The weight of the latest generation in an island's standing.
@@ -104,9 +104,11 @@ class Islands(GeneticMethod):
             teams=np.broadcast_to(trial.teams, (len(genomes), self.world.predators)), wins=True
         )
 
-    def tell(self, state: State, trial: Trial, verdict: Verdict, generation: int, stream: Stream) -> State:
-        assert verdict.wins is not None
-        wins = verdict.wins.reshape(state["pools"].shape[:2])
+    def tell(
+        self, state: State, trial: Trial, evaluation: Evaluation, generation: int, stream: Stream
+    ) -> State:
+        assert evaluation.wins is not None
+        wins = evaluation.wins.reshape(state["pools"].shape[:2])
         pools = self.breed(state["pools"], wins, stream, self.settings.mutations_in(generation))
 
         # A running sum adds in one order on every machine.

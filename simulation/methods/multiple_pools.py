@@ -4,9 +4,9 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from simulation.methods.base import Method, State, Trial, Verdict
+from simulation.core.streams import Stream
+from simulation.methods.base import Evaluation, Method, State, Trial
 from simulation.methods.breeding import GeneticMethod, GeneticSettings
-from simulation.streams import Stream
 from simulation.worlds.base import World
 
 
@@ -30,7 +30,12 @@ class MultiplePools(GeneticMethod):
         places = stream.shuffles((predators, population)) + population * np.arange(predators)[:, None]
         return Trial(state["pools"].reshape(-1, genes), places.T, inherit=True)
 
-    def tell(self, state: State, trial: Trial, verdict: Verdict, generation: int, stream: Stream) -> State:
-        played = trial.genomes[trial.teams] if verdict.learned is None else verdict.learned
-        scores = np.tile(verdict.scores, (self.world.predators, 1))
-        return {"pools": self.breed(played.swapaxes(0, 1), scores, stream), "champion": trial.best(verdict)}
+    def tell(
+        self, state: State, trial: Trial, evaluation: Evaluation, generation: int, stream: Stream
+    ) -> State:
+        played = trial.genomes[trial.teams] if evaluation.learned is None else evaluation.learned
+        scores = np.tile(evaluation.scores, (self.world.predators, 1))
+        return {
+            "pools": self.breed(played.swapaxes(0, 1), scores, stream),
+            "champion": trial.best(evaluation),
+        }

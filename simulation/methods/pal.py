@@ -8,12 +8,12 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from simulation import limits
-from simulation.methods.base import Method, State, Trial, Verdict
+from simulation.core import limits
+from simulation.core.settings import ConfigError, setting
+from simulation.core.streams import Stream
+from simulation.methods.base import Evaluation, Method, State, Trial
 from simulation.methods.best_partner import BestPartner, best_of_each
 from simulation.methods.breeding import GeneticSettings
-from simulation.settings import ConfigError, setting
-from simulation.streams import Stream
 from simulation.worlds.base import World, WorldSettings
 
 
@@ -98,9 +98,11 @@ class Pal(BestPartner):
             teams[pool, :, :, pool] = genomes[pool, :, None]
         return Trial(state["pools"].reshape(-1, genes), teams.reshape(-1, predators), punctuated=True)
 
-    def tell(self, state: State, trial: Trial, verdict: Verdict, generation: int, stream: Stream) -> State:
+    def tell(
+        self, state: State, trial: Trial, evaluation: Evaluation, generation: int, stream: Stream
+    ) -> State:
         pools = state["pools"]
         # Totals rank as means do. A running sum adds in one order on every machine.
-        totals = verdict.scores.reshape(*pools.shape[:2], -1).cumsum(axis=2)[..., -1]
+        totals = evaluation.scores.reshape(*pools.shape[:2], -1).cumsum(axis=2)[..., -1]
         alphas = best_of_each(pools, totals) if trial.punctuated else state["partners"]
         return {"pools": self.breed(pools, totals, stream), "partners": alphas, "champion": alphas}

@@ -4,9 +4,9 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from simulation.methods.base import Method, State, Trial, Verdict
+from simulation.core.streams import Stream
+from simulation.methods.base import Evaluation, Method, State, Trial
 from simulation.methods.breeding import GeneticMethod, GeneticSettings
-from simulation.streams import Stream
 from simulation.worlds.base import World
 
 
@@ -29,13 +29,15 @@ class SinglePool(GeneticMethod):
         clones = np.arange(self.settings.population)[:, None].repeat(self.world.predators, axis=1)
         return Trial(state["pool"], clones, inherit=self.world.predators > 0)
 
-    def tell(self, state: State, trial: Trial, verdict: Verdict, generation: int, stream: Stream) -> State:
+    def tell(
+        self, state: State, trial: Trial, evaluation: Evaluation, generation: int, stream: Stream
+    ) -> State:
         pool = state["pool"]
-        if verdict.learned is not None:
+        if evaluation.learned is not None:
             # Clones learn different things, and the genome inherits their mean. In float64 the sum of equal
             # values is exact, so the teaching weights stay as they are.
-            pool = verdict.learned.mean(axis=1, dtype=float).astype(pool.dtype)
+            pool = evaluation.learned.mean(axis=1, dtype=float).astype(pool.dtype)
         return {
-            "pool": self.breed(pool[None], verdict.scores[None], stream)[0],
-            "champion": trial.best(verdict),
+            "pool": self.breed(pool[None], evaluation.scores[None], stream)[0],
+            "champion": trial.best(evaluation),
         }

@@ -2,9 +2,9 @@
 
 from typing import ClassVar, Literal
 
-from simulation.methods.base import Method, State, Trial, Verdict, trial_of_teams
+from simulation.core.streams import Stream
+from simulation.methods.base import Evaluation, Method, State, Trial, trial_of_teams
 from simulation.methods.breeding import GeneticMethod, GeneticSettings
-from simulation.streams import Stream
 from simulation.worlds.base import World
 
 
@@ -27,6 +27,8 @@ class TeamGenome(GeneticMethod):
     def ask(self, state: State, generation: int, stream: Stream) -> Trial:
         return trial_of_teams(state["pool"], self.world.predators)
 
-    def tell(self, state: State, trial: Trial, verdict: Verdict, generation: int, stream: Stream) -> State:
-        pool = self.breed(state["pool"][None], verdict.scores[None], stream)[0]
-        return {"pool": pool, "champion": trial.best(verdict)}
+    def tell(
+        self, state: State, trial: Trial, evaluation: Evaluation, generation: int, stream: Stream
+    ) -> State:
+        pool = self.breed(state["pool"][None], evaluation.scores[None], stream)[0]
+        return {"pool": pool, "champion": trial.best(evaluation)}

@@ -15,19 +15,19 @@ from typing import Any
 
 import numpy as np
 
-from simulation.analysis.curve_tables import history_table
-from simulation.analysis.rendering import FIGURE_FORMATS
+from simulation.analysis.figures.rendering import FIGURE_FORMATS
+from simulation.analysis.outcomes import RunOutcome, status_json
 from simulation.analysis.report import fair_clock, file_stem
 from simulation.analysis.report_files import CAVEATS, single_run_files, study_files
-from simulation.arrays import pack, unpack
-from simulation.config import Config, dotted, parse_config
-from simulation.config_errors import shown
+from simulation.analysis.tables.curves import history_table
+from simulation.config.errors import shown
+from simulation.config.model import Config, dotted, parse_config
+from simulation.config.sweep import PlannedRun, expand
 from simulation.config_files import to_toml
-from simulation.driver import Result
-from simulation.outcomes import RunOutcome, status_json
+from simulation.core.arrays import pack, unpack
+from simulation.core.version import ENGINE_VERSION
+from simulation.evolution.driver import RunResult
 from simulation.study.runs import StudyRun
-from simulation.sweep import PlannedRun, expand
-from simulation.version import ENGINE_VERSION
 
 FORMAT = 1
 MANIFEST = "study.json"
@@ -183,7 +183,7 @@ def _unpacked(plan: PlannedRun, data: bytes) -> StudyRun:
     result = None
     if "result" in arrays and len(arrays["history"]) == plan.config.generations:
         # A folder records no episodes, so it doesn't keep their numbers.
-        result = Result(**json.loads(arrays["result"].item()), team=arrays["team"], notable={})
+        result = RunResult(**json.loads(arrays["result"].item()), team=arrays["team"], notable={})
     return StudyRun(
         plan, (arrays["history"],), arrays["checkpoint"].tobytes(), float(arrays["seconds"]), result
     )

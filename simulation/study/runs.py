@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulation.driver import Evolution, Result
-from simulation.history import FIGURES, History
-from simulation.outcomes import RunOutcome, tested_points
-from simulation.sweep import PlannedRun
+from simulation.analysis.outcomes import RunOutcome, tested_points
+from simulation.config.sweep import PlannedRun
+from simulation.evolution.driver import Evolution, RunResult
+from simulation.evolution.history import FIGURES, History
 
 
 class Turn(NamedTuple):
@@ -17,7 +17,7 @@ class Turn(NamedTuple):
     history: History
     checkpoint: bytes
     seconds: float  # of all turns so far
-    result: Result | None
+    result: RunResult | None
 
 
 def take_turn(evolution: Evolution, seconds: float) -> Turn:
@@ -35,7 +35,7 @@ class StudyRun:
     slices: tuple[History, ...] = ()
     checkpoint: bytes | None = None
     seconds: float = 0.0
-    result: Result | None = None
+    result: RunResult | None = None
     error: str | None = None
 
     def after(self, turn: Turn) -> "StudyRun":

@@ -17,8 +17,8 @@ from contextlib import contextmanager
 
 from loky import ProcessPoolExecutor
 
-from simulation.config import Config
-from simulation.driver import Evolution
+from simulation.config.model import Config
+from simulation.evolution.driver import Evolution
 from simulation.study.runs import StudyRun, Turn, take_turn
 
 Event = tuple[int, Turn | Exception]  # a run's index, and what became of its turn

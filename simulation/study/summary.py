@@ -10,11 +10,11 @@ from rich.text import Text
 from simulation.analysis.comparisons import Comparison, compare_along
 from simulation.analysis.design import BASELINES
 from simulation.analysis.known_measures import measures_of
+from simulation.analysis.outcomes import RunOutcome
 from simulation.analysis.report import Report
 from simulation.analysis.statistics import estimate
-from simulation.analysis.tables import MISSING, counted, format_number, format_share
-from simulation.measures import CAPTURE_RATE
-from simulation.outcomes import RunOutcome
+from simulation.analysis.table import MISSING, counted, format_number, format_share
+from simulation.core.measures import CAPTURE_RATE
 
 _MOST_MEASURES = 5  # the rest are in the JSON and the tables
 _MOST_SENTENCES = 6

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple, Self
@@ -9,11 +10,11 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simulation.arrays import Array
-from simulation.episode import Episode
-from simulation.measures import Measure
-from simulation.settings import KindSettings
-from simulation.streams import Stream
+from simulation.core.arrays import Array
+from simulation.core.episode import Episode
+from simulation.core.measures import Measure
+from simulation.core.settings import KindSettings
+from simulation.core.streams import Stream
 
 
 class WorldSettings(KindSettings):
@@ -51,9 +52,9 @@ class WorldSettings(KindSettings):
     def probes(self) -> dict[str, list[Any]]:
         """Settings under which a finished team is worth testing, with values around the present ones."""
 
-    @abstractmethod
-    def build(self, stream: Stream) -> World:
-        """The world itself. `stream` decides whatever is drawn once and kept for a whole run."""
+    @classmethod
+    def modules(cls) -> list[str]:
+        return [f"{package}.settings" for package in super().modules() if not package.endswith(".base")]
 
 
 class Genome(ABC):
@@ -78,7 +79,7 @@ class Genome(ABC):
         """Change the genomes in place."""
 
 
-class Lives(NamedTuple):
+class Batch(NamedTuple):
     """Teams to play, each through one lifetime of consecutive episodes.
 
     An episode's number and the stream decide all its randomness, so a team's result never depends on which
@@ -92,7 +93,7 @@ class Lives(NamedTuple):
     stream: Stream
 
 
-class Outcome(NamedTuple):
+class BatchScores(NamedTuple):
     scores: Array  # [teams, episodes]
     captured: Array  # [teams, episodes]
     robot_steps: int
@@ -143,7 +144,14 @@ class World(ABC):
     # Whether a team changes as it lives, so that its episodes must be played in order.
     learns = False
 
-    def __init__(self, settings: WorldSettings) -> None:
+    def __init_subclass__(cls, settings: type[WorldSettings] | None = None) -> None:
+        """`class Mine(World, settings=MySettings)` names the settings that a world is built from."""
+        if settings:
+            _WORLDS[settings] = cls
+
+    def __init__(self, settings: WorldSettings, stream: Stream) -> None:
+        """`stream` decides whatever is drawn once and kept for a whole run."""
+        self._stream = stream
         self.predators = settings.predators
         self.genes = settings.genes
         self.gene_limit = settings.gene_limit
@@ -163,11 +171,11 @@ class World(ABC):
         """Compile the kernel, or load it from the cache, so that this is not counted as evolving."""
         if not self._warm:
             nobody = np.zeros((0, self.predators), np.intp)
-            self.play(Lives(np.zeros((0, self.genes), self.genome.dtype), nobody, np.arange(0), 1, Stream()))
+            self.play(Batch(np.zeros((0, self.genes), self.genome.dtype), nobody, np.arange(0), 1, Stream()))
             self._warm = True
 
     @abstractmethod
-    def play(self, lives: Lives) -> Outcome:
+    def play(self, batch: Batch) -> BatchScores:
         """Score the teams, on one thread and without the GIL."""
 
     @abstractmethod
@@ -206,6 +214,16 @@ class World(ABC):
     def variants(self) -> dict[str, Self]:
         """Other versions of this world in which a final team is also scored, by their measures' prefix."""
         return {}
+
+
+_WORLDS: dict[type[WorldSettings], type[World]] = {}
+
+
+def build_world(settings: WorldSettings, stream: Stream) -> World:
+    """The world of these settings. Its module, `world` beside theirs, is imported only now, as numba is slow to."""
+    if type(settings) not in _WORLDS:
+        importlib.import_module(f"{type(settings).__module__.rpartition('.')[0]}.world")
+    return _WORLDS[type(settings)](settings, stream)
 
 
 def swap_genes(mothers: Array, fathers: Array, swapped: Array) -> Array:

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from simulation.evolved import Team
+from simulation.teams.team import Team
 from tests.support.configs import tiny_config, undisturbed
 from tests.support.lab import run_path
 from tests.support.processes import wait_until_finished
@@ -138,16 +138,16 @@ def test_a_hexapod_shows_its_place_in_its_cycles(page, hexapod):
 
 def test_the_prey_is_steered_by_keys_until_it_is_held(page, khepera):
     page.goto(f"{khepera}play/")
-    verdict = page.locator(".verdict")
-    expect(verdict).to_contain_text("Steer to start")
+    announcement = page.locator(".announcement")
+    expect(announcement).to_contain_text("Steer to start")
     page.keyboard.down("ArrowUp")
-    expect(verdict).to_contain_text(re.compile(r"Held after \d+ cycles"))
+    expect(announcement).to_contain_text(re.compile(r"Held after \d+ cycles"))
     steps = page.locator(".free strong").inner_text()
     expect(page.get_by_role("cell").first).to_have_text(f"Held after {steps} cycles")
 
     page.keyboard.up("ArrowUp")
     page.keyboard.press("n")
-    expect(verdict).to_contain_text("Steer to start")
+    expect(announcement).to_contain_text("Steer to start")
     expect(page.locator(".free strong")).to_have_text("0")
 
 
@@ -158,12 +158,12 @@ def test_the_prey_follows_a_finger(open_page, server, hexapod):
     page.goto(server.sign_in_link)
     page.goto(f"{hexapod}play/")
     page.get_by_label("6×").check()
-    expect(page.locator(".verdict")).to_contain_text("Steer to start")
+    expect(page.locator(".announcement")).to_contain_text("Steer to start")
 
     box = page.locator("canvas").bounding_box()
     finger = {"x": box["x"] + 2, "y": box["y"] + box["height"] / 2}
     screen = page.context.new_cdp_session(page)
     screen.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [finger]})
-    expect(page.locator(".verdict")).to_contain_text("Escaped after")
+    expect(page.locator(".announcement")).to_contain_text("Escaped after")
     last = json.loads(frames[-2])["data"]
     assert last["x"][-1][0] < 0 and 200 < last["y"][-1][0] < 300

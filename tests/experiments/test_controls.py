@@ -2,12 +2,15 @@
 
 import pytest
 
-from experiments import limits, payloads
+from experiments import limits
+from experiments.errors import Refused
 from experiments.models import Experiment, Run, State
+from experiments.presenters import payloads
 from experiments.services import controls
-from experiments.services.experiments import Refused, add_replications, set_notes
-from simulation.config import ConfigError, parse_config
-from simulation.sweep import expand
+from experiments.services.experiments import add_replications, set_notes
+from simulation.config.model import parse_config
+from simulation.config.sweep import expand
+from simulation.core.settings import ConfigError
 from tests.support.configs import tiny_config, undisturbed
 from tests.support.factories import evolve_everything, evolved, queued
 

@@ -5,11 +5,11 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from experiments import curves
+from experiments.presenters import curves
 from experiments.selectors.outcomes import outcomes
 from simulation.analysis.report import Report
-from simulation.config import parse_config
-from simulation.history import FIGURES, is_tested
+from simulation.config.model import parse_config
+from simulation.evolution.history import FIGURES, is_tested
 from simulation.study import run_study
 from tests.support.factories import evolved
 

@@ -9,7 +9,7 @@ import pytest
 from django.core.management import CommandError, call_command, load_command_class
 
 from simulation.config_files import to_toml
-from simulation.driver import Evolution
+from simulation.evolution.driver import Evolution
 from simulation.study import run_study
 from tests.support.factories import evolved, tiny_config
 from tests.support.processes import MANAGE

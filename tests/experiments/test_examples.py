@@ -6,11 +6,11 @@ from django.core.management import call_command
 from experiments import examples
 from experiments.bundles.archive import BundleError
 from experiments.bundles.reading import Bundle
-from experiments.bundles.verification import Verdict, verify
+from experiments.bundles.verification import Agreement, verify
 from experiments.services.examples import give_examples
 from simulation.config_files import presets, to_toml
-from simulation.driver import Evolution
-from simulation.version import ENGINE_VERSION
+from simulation.core.version import ENGINE_VERSION
+from simulation.evolution.driver import Evolution
 from tests.support.configs import tiny_config
 from tests.support.processes import Installation
 
@@ -39,7 +39,7 @@ def test_the_command_evolves_bundles_that_verify(tmp_path, monkeypatch):
     (tmp_path / "tiny.toml").write_text(f"# A note.\n\n{to_toml(tiny_config({'world.cycles': 60}))}")
     call_command("examples", "--threads", "1")
     with (tmp_path / "tiny.zip").open("rb") as file:
-        assert [finding.verdict for finding in verify(Bundle(file), [1], threads=1)] == [Verdict.MATCHES]
+        assert [finding.agreement for finding in verify(Bundle(file), [1], threads=1)] == [Agreement.MATCHES]
 
 
 def test_the_first_home_page_of_a_new_installation_lists_them(tmp_path):

@@ -1,7 +1,7 @@
-from experiments.jobs.leases import from_now
 from experiments.models import Worker
+from experiments.models.clock import from_now
 from experiments.selectors.forecasts import worker_threads
-from simulation.version import ENGINE_VERSION
+from simulation.core.version import ENGINE_VERSION
 
 
 def test_a_forecast_counts_only_the_workers_that_could_take_the_runs(db):

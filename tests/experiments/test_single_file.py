@@ -6,8 +6,8 @@ from pathlib import Path
 
 from django.contrib.staticfiles import finders
 
-from experiments.single_file import pages
-from experiments.single_file.pages import experiment_file
+from experiments.presenters.single_file import pages
+from experiments.presenters.single_file.pages import experiment_file
 from tests.support.factories import evolved, queued
 
 

@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from experiments.models import Run
-from experiments.reports import offline_report_context
+from experiments.presenters.reports import offline_report_context
 from experiments.selectors.outcomes import outcomes, side_by_side
 from experiments.services.experiments import add_replications
 from simulation.analysis.report import Report
@@ -36,7 +36,7 @@ def address(experiment, name="experiment", **route):
     return reverse(name, kwargs={"experiment_id": experiment.pk, **route})
 
 
-def exhibit(experiment, filename):
+def output(experiment, filename):
     return f"{address(experiment)}report/{filename}"
 
 
@@ -53,7 +53,7 @@ def test_an_experiment_of_one_run_shows_that_run(owner, owner_client):
 
 def test_the_page_shows_the_numbers_of_its_csv_and_names_as_text(study, owner_client):
     page = owner_client.get(address(study)).text
-    download = owner_client.get(exhibit(study, "summary.csv"))
+    download = owner_client.get(output(study, "summary.csv"))
     first, second = csv.DictReader(io.StringIO(download.text))
     scores = study.runs.filter(condition="<b>two</b>").values_list("score", flat=True)
     assert float(first["mean"]) == pytest.approx(sum(scores) / 3)
@@ -119,7 +119,7 @@ def test_unknown_choices_fall_back_on_the_page_but_not_in_a_download(study, owne
         "summary.svg?shape=wide",
         "x.html",
     ):
-        assert owner_client.get(exhibit(study, filename)).status_code == 404
+        assert owner_client.get(output(study, filename)).status_code == 404
 
 
 def test_a_study_on_an_episode_budget_has_its_curves_against_episodes(owner, owner_client):
@@ -131,9 +131,9 @@ def test_the_zip_holds_what_is_downloaded_singly(owner, owner_client):
     experiment = queued(owner, replications=2, name='a"/b')
     response = owner_client.get(address(experiment, "report_zip"))
     archive = zipfile.ZipFile(io.BytesIO(response.content))
-    assert archive.read("tables/runs.tex") == owner_client.get(exhibit(experiment, "runs.tex")).content
+    assert archive.read("tables/runs.tex") == owner_client.get(output(experiment, "runs.tex")).content
     assert (
-        archive.read("figures/final-score.pdf") == owner_client.get(exhibit(experiment, "final.pdf")).content
+        archive.read("figures/final-score.pdf") == owner_client.get(output(experiment, "final.pdf")).content
     )
     assert response["Content-Disposition"] == 'attachment; filename="a-b-report.zip"'
 
@@ -153,10 +153,10 @@ def test_a_run_offers_its_history_once_it_has_one(owner, owner_client):
 
 
 def test_the_offline_report_needs_no_server(study):
-    exhibits = offline_report_context(study)["exhibits"]
-    assert exhibits["final"]["figure"]["narrow"].startswith("data:image/svg+xml;base64,")
-    assert [file["url"][:13] for file in exhibits["final"]["downloads"]] == ["data:text/csv"]
-    assert not any(one["table"] for one in exhibits.values())
+    outputs = offline_report_context(study)["outputs"]
+    assert outputs["final"]["figure"]["narrow"].startswith("data:image/svg+xml;base64,")
+    assert [file["url"][:13] for file in outputs["final"]["downloads"]] == ["data:text/csv"]
+    assert not any(one["table"] for one in outputs.values())
 
 
 def test_separate_experiments_are_compared_by_welchs_test(owner, owner_client):

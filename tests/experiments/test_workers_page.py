@@ -1,21 +1,21 @@
 import pytest
 from django.db import OperationalError, connection
 
-from tests.support.factories import lone_crew, next_slice, queued
+from tests.support.factories import lone_worker, next_slice, queued
 
 
 def test_the_page_names_my_queued_experiments_and_only_counts_those_of_others(
     owner, owner_client, django_user_model
 ):
-    crew = lone_crew(3)
-    crew._renew()
+    here = lone_worker(3)
+    here._renew()
     queued(owner, name="<b>Mine</b>", replications=4)
     queued(django_user_model.objects.create_user("other"), name="Private", replications=2)
-    next_slice(crew.name)
+    next_slice(here.name)
 
     page = owner_client.get("/workers/")
     overview = page.context["overview"]
-    assert [(worker.name, runs) for worker, runs in overview.workers] == [(crew.name, 1)]
+    assert [(worker.name, runs) for worker, runs in overview.workers] == [(here.name, 1)]
     assert (overview.threads, overview.evolving, overview.waiting, overview.unlisted_runs) == (3, 1, 5, 2)
     assert [row[1:] for row in overview.listed] == [(1, 3, 12, "")]
     assert "&lt;b&gt;Mine" in page.text

@@ -1,6 +1,6 @@
 import pytest
 
-from simulation.sweep import expand
+from simulation.config.sweep import expand
 from tests.support.configs import tiny_config, undisturbed
 
 

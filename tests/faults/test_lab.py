@@ -9,7 +9,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 import redis
 
-from experiments.jobs.nudges import QUEUE
+from experiments.messaging.nudges import QUEUE
 from tests.support.configs import tiny_config
 from tests.support.lab import (
     QUICK_LEASES,

@@ -5,8 +5,8 @@ import resource
 import psutil
 import pytest
 
-from simulation.driver import Evolution
-from simulation.sweep import expand
+from simulation.config.sweep import expand
+from simulation.evolution.driver import Evolution
 from tests.support.lab import (
     QUICK_LEASES,
     assert_undisturbed,

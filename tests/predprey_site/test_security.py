@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from experiments import serving
+from experiments.http import serving
 from predprey_site import security
 
 MANAGE = Path(__file__).parents[2] / "manage.py"

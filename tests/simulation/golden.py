@@ -2,9 +2,9 @@
 
 import json
 
-from simulation.config import parse_config
-from simulation.driver import Evolution
-from simulation.version import ENGINE_VERSION
+from simulation.config.model import parse_config
+from simulation.core.version import ENGINE_VERSION
+from simulation.evolution.driver import Evolution
 
 KHEPERA = {"kind": "khepera", "arena_mm": 400, "cycles": 200, "learning_rate": 0.01}
 HEXAPOD = {"kind": "hexapod", "capture_distance": 30}

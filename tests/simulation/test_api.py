@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import simulation
-from simulation.analysis.roles import ROLE_RULES
-from simulation.analysis.strategies import STRATEGY_RULES
+from simulation.behaviour.roles import ROLE_RULES
+from simulation.behaviour.strategies import STRATEGY_RULES
 from tests.support.configs import tiny_config, undisturbed
 
 ROOT = Path(__file__).parents[2]

@@ -18,13 +18,13 @@ from pathlib import Path
 import pytest
 
 from experiments.bundles.reading import Bundle
-from experiments.bundles.verification import Verdict, verify
+from experiments.bundles.verification import Agreement, verify
 from experiments.selectors.outcomes import outcomes
 from experiments.services.bundles import import_bundle
 from experiments.services.controls import extend, resume
-from simulation.config import parse_config
+from simulation.analysis.outcomes import status_json
+from simulation.config.model import parse_config
 from simulation.config_files import load_config
-from simulation.outcomes import status_json
 from simulation.study import Study, run_study
 from tests.support.configs import undisturbed
 from tests.support.factories import evolve_everything
@@ -75,7 +75,7 @@ def test_its_database_is_served_and_goes_on(stored):
 def test_its_bundle_verifies(stored):
     bundle = Bundle(io.BytesIO((stored / "bundle.zip").read_bytes()))
     portable = [number for number, plan in bundle.plans.items() if plan.config.method.portable]
-    assert [finding.verdict for finding in verify(bundle, portable, threads=1)] == [Verdict.MATCHES] * 5
+    assert [finding.agreement for finding in verify(bundle, portable, threads=1)] == [Agreement.MATCHES] * 5
 
 
 def test_its_bundle_imports_and_goes_on(stored, owner):

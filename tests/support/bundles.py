@@ -6,7 +6,7 @@ import zipfile
 
 from experiments.bundles.archive import MANIFEST, write_archive
 from experiments.selectors.bundles import export_bundle
-from simulation.arrays import pack, unpack
+from simulation.core.arrays import pack, unpack
 
 
 def exported(experiment):

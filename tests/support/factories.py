@@ -1,7 +1,7 @@
 """Tiny experiments, really evolved by the worker's own code."""
 
-from experiments.jobs.crew import Crew
 from experiments.jobs.slices import Slice
+from experiments.jobs.threads import WorkerThreads
 from experiments.jobs.turns import take_turn
 from experiments.services.experiments import create_experiment
 from tests.support.configs import tiny_config
@@ -29,6 +29,6 @@ def evolve_everything():
         current.evolve()
 
 
-def lone_crew(threads):
-    """A worker's crew that starts no threads, so a test takes each of its turns itself."""
-    return Crew(threads, start_thread=lambda work: None)
+def lone_worker(threads):
+    """A worker's pool that starts no threads, so a test takes each of its turns itself."""
+    return WorkerThreads(threads, start_thread=lambda work: None)

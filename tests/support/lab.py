@@ -6,8 +6,8 @@ from contextlib import ExitStack, closing
 import numpy as np
 import psycopg
 
-from simulation.history import from_bytes
-from simulation.sweep import expand
+from simulation.config.sweep import expand
+from simulation.evolution.history import from_bytes
 from tests.support.configs import undisturbed
 from tests.support.processes import Installation, Server
 from tests.support.services import PostgreSQL, Redis

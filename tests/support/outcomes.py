@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from simulation.outcomes import RunOutcome
+from simulation.analysis.outcomes import RunOutcome
 
 AWKWARD_NAMES = ["=1+1", "50% & up_", "$x^", "$a$ and $b$", "_first", "[bold]<b>#1</b>", "σ\\{~}", "@sum"]
 

@@ -8,7 +8,7 @@ from asgiref.sync import async_to_sync
 from channels.testing import WebsocketCommunicator
 from django.test import Client
 
-from experiments import routing
+from experiments.live import routing
 
 # It breaks out of text, attributes and scripts alike.
 MARKUP = "\"'></script><img src=x onerror=alert(1)>"

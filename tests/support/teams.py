@@ -1,18 +1,18 @@
 """Teams that need no evolving."""
 
-from simulation.assessment import Examiner
-from simulation.evolved import Team
-from simulation.streams import Stream
+from simulation.core.streams import Stream
+from simulation.evolution.evaluation import Evaluator
+from simulation.teams.team import Team
 from tests.support.configs import tiny_config
 
 
 def random_team(changes=None, **settings):
     config = tiny_config(changes, **settings)
-    world = Examiner(config).world
+    world = Evaluator(config).world
     return Team(config, world.genome.random(Stream(), world.predators, world.genes))
 
 
 def chasers(changes=None):
     """Khepera predators that head for the light, in an arena small enough for them to hold the prey."""
     config = tiny_config({"world.arena_mm": 400, "world.cycles": 200} | (changes or {}))
-    return Team(config, Examiner(config).world.scripted()[1])
+    return Team(config, Evaluator(config).world.scripted()[1])

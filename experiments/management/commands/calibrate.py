@@ -8,9 +8,10 @@ import tomli_w
 from django.core.management.base import CommandError
 
 from experiments.management.plain import PlainCommand
-from simulation.config import ConfigError
-from simulation.worlds.khepera import KheperaSettings
+from simulation.config.model import parse_config
+from simulation.core.settings import ConfigError
 from simulation.worlds.khepera.calibration import SampleError, fit, read_samples, rms_errors
+from simulation.worlds.khepera.settings import KheperaSettings
 
 
 class Command(PlainCommand):
@@ -26,6 +27,7 @@ class Command(PlainCommand):
         try:
             samples = read_samples(options["wall"]), read_samples(options["cylinder"])
             fitted = fit(*samples)
+            parse_config({"world": fitted})  # samples of something else may fit only with impossible settings
         except SampleError as error:
             raise CommandError(str(error)) from None
         except ConfigError as error:

@@ -10,14 +10,15 @@ from rich.console import Console
 
 from experiments.management.arguments import add_config_arguments, add_threads_argument
 from experiments.management.plain import INTERRUPTED, PlainCommand
-from simulation.analysis.rendering import FIGURE_FORMATS
-from simulation.config import ConfigError
+from simulation.analysis.figures.rendering import FIGURE_FORMATS
+from simulation.analysis.outcomes import status_json
+from simulation.config.sweep import run_title
 from simulation.config_files import load_config
-from simulation.outcomes import status_json
-from simulation.progress import progress_bar
-from simulation.study import FolderError, Study
+from simulation.core.settings import ConfigError
+from simulation.study import Study
+from simulation.study.folder import FolderError
+from simulation.study.progress import progress_bar
 from simulation.study.summary import summary
-from simulation.sweep import run_title
 
 
 class Command(PlainCommand):

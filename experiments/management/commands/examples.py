@@ -4,12 +4,12 @@ from argparse import ArgumentParser
 from typing import Any
 
 from experiments import examples
-from experiments.examples.evolving import evolve_example
 from experiments.management.arguments import add_threads_argument
 from experiments.management.bundle_files import replacing
+from experiments.management.example_bundles import evolve_example
 from experiments.management.plain import PlainCommand
 from simulation.config_files import presets
-from simulation.progress import progress_bar
+from simulation.study.progress import progress_bar
 
 
 class Command(PlainCommand):

@@ -9,8 +9,8 @@ from django.core.management.base import CommandError
 from experiments.management.base import DatabaseCommand
 from experiments.management.bundle_files import replacing
 from experiments.models import Experiment
+from experiments.presenters.single_file.pages import experiment_file
 from experiments.selectors.bundles import export_bundle
-from experiments.single_file.pages import experiment_file
 
 
 def export_page(experiment: Experiment, file: IO[bytes]) -> None:

@@ -12,8 +12,8 @@ from rich.console import Console
 
 from experiments.management.arguments import add_threads_argument, whole_number
 from experiments.management.plain import PlainCommand
-from simulation.prey import Prey, PreySettings, as_conditions, as_config, evolve_prey, hardest
-from simulation.settings import describe
+from simulation.core.settings import describe
+from simulation.evolution.prey import Prey, PreySettings, as_conditions, as_config, evolve_prey, hardest
 
 
 class Command(PlainCommand):

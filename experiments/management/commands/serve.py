@@ -16,15 +16,15 @@ from django.db import connection
 from django.urls import get_resolver
 
 from experiments import limits
+from experiments.http.serving import listen_on
 from experiments.jobs.worker import working
 from experiments.management.arguments import add_threads_argument, whole_number
 from experiments.management.base import DatabaseCommand
 from experiments.management.lifetime import exit_now, in_background, on_stop_request
 from experiments.services.accounts import ensure_owner, sign_in_link
 from experiments.services.examples import give_examples, wait_for_examples
-from experiments.serving import listen_on
-from simulation import estimate
-from simulation.analysis import rendering
+from simulation.analysis.figures import rendering
+from simulation.evolution import estimate
 
 STALLED_MILLISECONDS = 40_000
 

@@ -7,12 +7,12 @@ from typing import Any
 from django.core.management.base import CommandError
 from rich.console import Console
 
-from experiments import payloads
 from experiments.management.base import DatabaseCommand
 from experiments.models import Experiment
+from experiments.models.transitions import overall_state
+from experiments.presenters import payloads
 from experiments.selectors.outcomes import outcomes
-from experiments.transitions import overall_state
-from simulation.outcomes import status_json
+from simulation.analysis.outcomes import status_json
 
 
 class Command(DatabaseCommand):

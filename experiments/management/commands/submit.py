@@ -10,8 +10,8 @@ from experiments.management.base import DatabaseCommand
 from experiments.selectors.workers import present_workers
 from experiments.services.accounts import ensure_owner
 from experiments.services.experiments import create_experiment
-from simulation.config import ConfigError
 from simulation.config_files import load_config
+from simulation.core.settings import ConfigError
 
 
 class Command(DatabaseCommand):

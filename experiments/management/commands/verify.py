@@ -8,12 +8,12 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from experiments.bundles.reading import Bundle
-from experiments.bundles.verification import Finding, Verdict, verify
+from experiments.bundles.verification import Agreement, Finding, verify
 from experiments.management.arguments import add_threads_argument
 from experiments.management.bundle_files import explained
 from experiments.management.plain import INTERRUPTED, PlainCommand
-from simulation.progress import progress_bar
-from simulation.sweep import run_title
+from simulation.config.sweep import run_title
+from simulation.study.progress import progress_bar
 
 UNCHECKED_STATUS = 3  # 1 is a difference or a refused bundle, and 2 is bad usage
 
@@ -41,19 +41,19 @@ class Command(PlainCommand):
                 raise CommandError("Interrupted. --run N checks one run.", returncode=INTERRUPTED) from None
         for finding in findings:
             self.stdout.write(_line(bundle, finding))
-        self._conclude(Counter(finding.verdict for finding in findings), len(bundle.plans))
+        self._conclude(Counter(finding.agreement for finding in findings), len(bundle.plans))
 
-    def _conclude(self, counts: Counter[Verdict], runs: int) -> None:
-        if differing := counts[Verdict.DIFFERS]:
+    def _conclude(self, counts: Counter[Agreement], runs: int) -> None:
+        if differing := counts[Agreement.DIFFERS]:
             raise CommandError(f"Not verified: the results differ in {differing:,} of {runs:,} runs.")
-        if counts[Verdict.UNCHECKED] or not counts[Verdict.MATCHES]:
-            unchecked = counts.total() - counts[Verdict.MATCHES]
+        if counts[Agreement.UNCHECKED] or not counts[Agreement.MATCHES]:
+            unchecked = counts.total() - counts[Agreement.MATCHES]
             message = f"Not verified: {unchecked:,} of {runs:,} runs could not be checked."
             raise CommandError(message, returncode=UNCHECKED_STATUS)
-        self.stdout.write(f"Verified: the results match in {counts[Verdict.MATCHES]:,} of {runs:,} runs.")
+        self.stdout.write(f"Verified: the results match in {counts[Agreement.MATCHES]:,} of {runs:,} runs.")
 
 
 def _line(bundle: Bundle, finding: Finding) -> str:
     plan = bundle.plans[finding.number]
     which = run_title(plan.condition, plan.replication)
-    return f"Run {finding.number} ({which}) {': '.join(filter(None, [finding.verdict, finding.detail]))}."
+    return f"Run {finding.number} ({which}) {': '.join(filter(None, [finding.agreement, finding.detail]))}."

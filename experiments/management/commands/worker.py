@@ -11,7 +11,7 @@ from experiments.jobs.worker import working
 from experiments.management.arguments import add_threads_argument
 from experiments.management.lifetime import exit_now, on_stop_request
 from experiments.management.plain import PlainCommand
-from simulation.version import ENGINE_VERSION
+from simulation.core.version import ENGINE_VERSION
 
 
 class Command(PlainCommand):
@@ -30,8 +30,10 @@ class Command(PlainCommand):
             )
         stop = threading.Event()
         on_stop_request(stop.set)
-        with working(threads) as crew:
-            self.stdout.write(f"Worker {crew.name}: threads {crew.threads}, engine version {ENGINE_VERSION}.")
+        with working(threads) as worker:
+            self.stdout.write(
+                f"Worker {worker.name}: threads {worker.threads}, engine version {ENGINE_VERSION}."
+            )
             self.stdout.flush()
             while not stop.wait(1):  # on Windows, a signal cannot interrupt an endless wait
                 pass

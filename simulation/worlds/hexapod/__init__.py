@@ -1,5 +1,1 @@
 """Blumenthal and Parker (2004): legged predators try to catch a prey before it leaves an open field."""
-
-from simulation.worlds.hexapod.settings import HexapodSettings
-
-__all__ = ["HexapodSettings"]

@@ -1,9 +1,9 @@
 """How each robot picks its gait: predators run their genes, and the prey flees or feeds."""
 
-from simulation.arrays import Array
+from simulation.core.arrays import Array
 from simulation.lanes import Lanes, inline, kernel, row, where
-from simulation.lanes.dice import random_bits
-from simulation.lanes.plane import seen_from
+from simulation.lanes.geometry import seen_from
+from simulation.lanes.randomness import random_bits
 from simulation.worlds.hexapod.settings import FIELD_BITS, GAITS
 from simulation.worlds.hexapod.state import Physics, Robot
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from simulation.arrays import Array
-from simulation.streams import Stream
+from simulation.core.arrays import Array
+from simulation.core.streams import Stream
 from simulation.worlds.base import Genome, swap_genes
 from simulation.worlds.hexapod.settings import FIELD_BITS
 

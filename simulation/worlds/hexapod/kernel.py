@@ -2,9 +2,9 @@
 
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from simulation.arrays import Array
+from simulation.core.arrays import Array
 from simulation.lanes import LANES, inline, kernel, lane_bits, row
-from simulation.lanes.film import shoot
+from simulation.lanes.recording import record_frame
 from simulation.worlds.hexapod.controllers import decide
 from simulation.worlds.hexapod.motion import reset, step
 from simulation.worlds.hexapod.state import Physics
@@ -22,11 +22,11 @@ def play(
     episodes: Array,
     scores: Array,
     captured: Array,
-    film: Array,
+    recording: Array,
 ) -> int:
     """Play each of `teams` in its one of `episodes`, into `scores` and `captured`. Returns the robot-steps.
 
-    A film is of use only for at most LANES episodes, which then all start at frame 0, in lane order.
+    A recording is of use only for at most LANES episodes, which then all start at frame 0, in lane order.
     """
     prey = robots[len(robots) - 1]
     waiting = robot_steps = frame = busy = 0
@@ -44,11 +44,11 @@ def play(
                 busy |= 1 << lane
                 waiting += 1
         if not busy:
-            shoot(robots, film, frame)
+            record_frame(robots, recording, frame)
             return robot_steps
         reset(robots, physics, stream_key)
         while not ended:
-            shoot(robots, film, frame)
+            record_frame(robots, recording, frame)
             decide(robots, physics)
             step(robots, physics)
             frame += 1

@@ -1,9 +1,9 @@
 """Placing the hexapods, moving them, and ending the episode."""
 
-from simulation.arrays import Array
+from simulation.core.arrays import Array
 from simulation.lanes import Lanes, any_lane, inline, kernel, lookup, row, sqrt, to_float, where
-from simulation.lanes.dice import PLACE_DRAWS, random_heading, random_point, seed
-from simulation.lanes.plane import squared, turn
+from simulation.lanes.geometry import squared, turn
+from simulation.lanes.randomness import PLACE_DRAWS, random_heading, random_point, seed
 from simulation.worlds.hexapod.state import Physics, Robot
 
 # Further than any predator in any field.

@@ -6,10 +6,9 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import model_validator
 
-from simulation.measures import Measure
-from simulation.settings import ConfigError, setting
-from simulation.streams import Stream
-from simulation.worlds.base import World, WorldSettings
+from simulation.core.measures import Measure
+from simulation.core.settings import ConfigError, setting
+from simulation.worlds.base import WorldSettings
 
 # A gene is a gait in its high five bits and a number of repeats in its low five. Gait 0 stands still.
 FIELD_BITS = 5
@@ -158,8 +157,3 @@ class HexapodSettings(WorldSettings):
             "sight": [self.sight * scale for scale in (0.5, 0.75, 1, 1.25)],
             "capture_distance": [self.capture_distance * scale for scale in (0.5, 0.75, 1, 1.5)],
         }
-
-    def build(self, stream: Stream) -> World:
-        from simulation.worlds.hexapod.world import HexapodWorld  # numba takes a while to import
-
-        return HexapodWorld(self, stream)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from simulation.arrays import Array
+from simulation.core.arrays import Array
 from simulation.lanes import LaneField, constants, lane_type
 from simulation.worlds.hexapod.settings import GAITS, MAX_CYCLE_GENES, HexapodSettings
 

@@ -7,12 +7,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simulation.arrays import Array
-from simulation.episode import Episode
+from simulation.core.arrays import Array
+from simulation.core.episode import Episode
+from simulation.core.streams import Stream
 from simulation.lanes import LANES, lane_table
-from simulation.lanes.film import NO_FILM, blank_film
-from simulation.streams import Stream
-from simulation.worlds.base import Lives, Outcome, Pursuit, Spaces, World, poses_of
+from simulation.lanes.recording import NO_RECORDING, empty_recording
+from simulation.worlds.base import Batch, BatchScores, Pursuit, Spaces, World, poses_of
 from simulation.worlds.hexapod.controllers import PLACE_SHIFT, decide, write_programs
 from simulation.worlds.hexapod.genome import CyclicGenome
 from simulation.worlds.hexapod.kernel import play
@@ -23,7 +23,7 @@ from simulation.worlds.hexapod.state import ROBOT, SEEN, physics_of
 _PREY_IDENTITY = -1
 
 
-class HexapodWorld(World):
+class HexapodWorld(World, settings=HexapodSettings):
     shares_episodes: ClassVar[bool] = False
 
     def __init__(
@@ -34,11 +34,10 @@ class HexapodWorld(World):
         scripted: bool = False,
     ) -> None:
         """`members` are the predators' identities, on which their starting poses depend."""
-        super().__init__(settings)
+        super().__init__(settings, stream)
         self.settings = settings
         self.genome = CyclicGenome(settings.bit_flip_rate)
         self.physics = physics_of(settings, scripted)
-        self._stream = stream
         self._members = list(range(settings.predators)) if members is None else members
         self._at_home: Array | None = None
 
@@ -52,23 +51,25 @@ class HexapodWorld(World):
         robots.view(np.uint8)[:] = self._at_home
         return robots
 
-    def play(self, lives: Lives) -> Outcome:
-        teams, episodes = lives.teams, lives.first_episodes
-        if lives.episodes > 1:
-            teams = teams.repeat(lives.episodes, axis=0)
-            episodes = (episodes[:, None] + np.arange(lives.episodes)).ravel()
-        scores, captured, robot_steps = self._play(lives.genomes, teams, episodes, lives.stream)
-        return Outcome(scores.reshape(-1, lives.episodes), captured.reshape(-1, lives.episodes), robot_steps)
+    def play(self, batch: Batch) -> BatchScores:
+        teams, episodes = batch.teams, batch.first_episodes
+        if batch.episodes > 1:
+            teams = teams.repeat(batch.episodes, axis=0)
+            episodes = (episodes[:, None] + np.arange(batch.episodes)).ravel()
+        scores, captured, robot_steps = self._play(batch.genomes, teams, episodes, batch.stream)
+        return BatchScores(
+            scores.reshape(-1, batch.episodes), captured.reshape(-1, batch.episodes), robot_steps
+        )
 
     def record(
         self, team: Array, stream: Stream, numbers: range, lifetime: int, detail: bool
     ) -> Iterator[Episode]:
-        film = blank_film(SEEN, self.settings.steps + 1, self.predators + 1)
+        recording = empty_recording(SEEN, self.settings.steps + 1, self.predators + 1)
         for first in range(0, len(numbers), LANES):
             episodes = np.array(numbers[first : first + LANES])
             teams = np.tile(np.arange(self.predators), (len(episodes), 1))
-            self._play(team, teams, episodes, stream, film)
-            rows = film.view(SEEN)[..., 0]
+            self._play(team, teams, episodes, stream, recording)
+            rows = recording.view(SEEN)[..., 0]
             for lane in range(len(episodes)):
                 last = int(np.argmax(rows["score"][:, -1, lane] > 0))
                 yield self.episode_of(rows[: last + 1], lane)
@@ -131,12 +132,12 @@ class HexapodWorld(World):
         return programs
 
     def _play(
-        self, genomes: Array, teams: Array, episodes: Array, stream: Stream, film: Array = NO_FILM
+        self, genomes: Array, teams: Array, episodes: Array, stream: Stream, recording: Array = NO_RECORDING
     ) -> tuple[Array, Array, int]:
         scores, captured = np.empty(len(teams), np.float32), np.empty(len(teams), bool)
         robots, programs = self.new_robots(), self.programs_of(genomes)
         robot_steps = play(
-            robots, self.physics, stream.key, programs, teams, episodes, scores, captured, film
+            robots, self.physics, stream.key, programs, teams, episodes, scores, captured, recording
         )
         return scores, captured, robot_steps
 

@@ -1,5 +1,1 @@
 """Nitschke (2005): wheeled predators in a walled arena try to immobilise faster prey."""
-
-from simulation.worlds.khepera.settings import KheperaSettings
-
-__all__ = ["KheperaSettings"]

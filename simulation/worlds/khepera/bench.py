@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from simulation.arrays import Array
+from simulation.core.arrays import Array
 from simulation.lanes import LANES, kernel, lane_table
 from simulation.worlds.khepera.sensors import sense
 from simulation.worlds.khepera.settings import SENSORS, KheperaSettings

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import approx_fprime, least_squares
 
-from simulation.arrays import Array
-from simulation.config import parse_config
+from simulation.core.arrays import Array
 from simulation.worlds.khepera.bench import Bench
 from simulation.worlds.khepera.settings import SENSORS, KheperaSettings
 
@@ -103,9 +102,7 @@ def fit(wall: Samples, robot: Samples) -> dict[str, Any]:
     start = np.hstack(list(guess.values()))
     best = named(least_squares(errors, start, lambda numbers: approx_fprime(numbers, errors, _NUDGE)).x)
     best["sensor_angles"] = (best["sensor_angles"] + 180) % 360 - 180
-    fitted = {name: value.round(1).tolist() for name, value in best.items()}
-    parse_config({"world": fitted})  # samples of something else may fit only with impossible settings
-    return fitted
+    return {name: value.round(1).tolist() for name, value in best.items()}
 
 
 def _errors_of(thing: str, samples: Samples) -> Callable[[KheperaSettings], Array]:

@@ -3,9 +3,9 @@
 Weights are laid out as: each input to the left wheel, each input to the right wheel, the bias of both.
 """
 
-from simulation.arrays import Array
+from simulation.core.arrays import Array
 from simulation.lanes import Lanes, inline, kernel, row
-from simulation.lanes.plane import clip
+from simulation.lanes.geometry import clip
 from simulation.worlds.khepera.settings import MAX_WEIGHT, SENSORS
 from simulation.worlds.khepera.state import INPUTS, Physics, Robot
 

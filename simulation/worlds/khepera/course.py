@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulation.arrays import Array
+from simulation.core.arrays import Array
+from simulation.core.streams import Stream
 from simulation.lanes import LANES, Lanes, inline, kernel, row, where
-from simulation.lanes.plane import squared
-from simulation.streams import Stream
+from simulation.lanes.geometry import squared
 from simulation.worlds.khepera.controllers import decide
 from simulation.worlds.khepera.motion import reset, step
 from simulation.worlds.khepera.sensors import sense
@@ -31,7 +31,7 @@ class _Tally(NamedTuple):
 
 def among_discs(prey: Array, settings: KheperaSettings, stream: Stream) -> Array:
     """Each prey's fitness in one episode under the paper's equation 1. A disc is a predator with no weights."""
-    return _run(prey, KheperaWorld(settings), np.zeros(PREDATOR_GENES), stream).keeping_clear
+    return _run(prey, KheperaWorld(settings, stream), np.zeros(PREDATOR_GENES), stream).keeping_clear
 
 
 def among_chasers(prey: Array, settings: KheperaSettings, stream: Stream, forfeit: bool) -> Array:
@@ -39,14 +39,14 @@ def among_chasers(prey: Array, settings: KheperaSettings, stream: Stream, forfei
 
     With `forfeit`, which is the paper's rule, a prey that is reached gets nothing.
     """
-    world = KheperaWorld(settings)
+    world = KheperaWorld(settings, stream)
     tally = _run(prey, world, world.chaser_weights(), stream)
     return tally.until_reached * tally.never_reached if forfeit else tally.until_reached
 
 
 def against_hunter(prey: Array, hunter: Array, stream: Stream) -> Array:
     """Each prey's fitness in one episode with a lone predator: keep moving, and above all don't be held."""
-    tally = _run(prey, KheperaWorld(KheperaSettings(predators=1)), hunter, stream)
+    tally = _run(prey, KheperaWorld(KheperaSettings(predators=1), stream), hunter, stream)
     return tally.while_free - _HELD_COST * tally.held_cycles
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulation.arrays import Array
-from simulation.streams import Stream
+from simulation.core.arrays import Array
+from simulation.core.streams import Stream
 from simulation.worlds.base import Genome, swap_genes
 from simulation.worlds.khepera.settings import MAX_WEIGHT
 

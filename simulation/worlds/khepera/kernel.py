@@ -1,8 +1,8 @@
 """Plays whole Khepera lifetimes, an episode in each lane."""
 
-from simulation.arrays import Array
+from simulation.core.arrays import Array
 from simulation.lanes import LANES, inline, kernel
-from simulation.lanes.film import shoot
+from simulation.lanes.recording import record_frame
 from simulation.worlds.khepera.controllers import decide
 from simulation.worlds.khepera.motion import reset, step
 from simulation.worlds.khepera.sensors import sense
@@ -18,7 +18,7 @@ def play(
     brains: Array,
     first_episodes: Array,
     held: Array,
-    film: Array,
+    recording: Array,
 ) -> None:
     """Fill `held` [teams, episodes] with the cycles for which prey were held.
 
@@ -36,9 +36,9 @@ def play(
         for cycle in range(physics.cycles):
             sense(robots, physics, cycle)
             decide(robots, physics)
-            shoot(robots, film, cycle)
+            record_frame(robots, recording, cycle)
             step(robots, physics)
-        shoot(robots, film, physics.cycles)
+        record_frame(robots, recording, physics.cycles)
         for lane in range(lanes):
             episode, team = divmod(first + lane, teams)
             held[team, episode] = _unload(robots, lane, physics, brains[team])

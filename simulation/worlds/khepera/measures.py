@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from simulation.episode import Episode
+from simulation.core.episode import Episode
 from simulation.worlds.khepera.settings import GROUP_BODIES, KheperaSettings
 
 

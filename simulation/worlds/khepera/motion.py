@@ -1,9 +1,9 @@
 """Placing the robots, moving them, and deciding when a prey is held."""
 
-from simulation.arrays import Array
+from simulation.core.arrays import Array
 from simulation.lanes import Lanes, any_lane, inline, kernel, row, where
-from simulation.lanes.dice import PLACE_DRAWS, random_heading, random_point, seed
-from simulation.lanes.plane import clip, squared, turn
+from simulation.lanes.geometry import clip, squared, turn
+from simulation.lanes.randomness import PLACE_DRAWS, random_heading, random_point, seed
 from simulation.worlds.khepera.neighbours import find_neighbours, next_neighbour
 from simulation.worlds.khepera.state import Physics, Robot
 

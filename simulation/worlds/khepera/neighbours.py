@@ -1,8 +1,8 @@
 """Which robots are close to which. Each lane has its own, so a crowded arena costs little more than a bare one."""
 
-from simulation.arrays import Array
+from simulation.core.arrays import Array
 from simulation.lanes import Lanes, inline, row, where
-from simulation.lanes.plane import squared
+from simulation.lanes.geometry import squared
 from simulation.worlds.khepera.state import Physics
 
 # Too far away to sense or touch, in any arena.

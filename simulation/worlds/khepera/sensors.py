@@ -7,10 +7,10 @@
 0. Readings of several things add up, to at most 1.
 """
 
-from simulation.arrays import Array
+from simulation.core.arrays import Array
 from simulation.lanes import Lanes, any_lane, inline, kernel, row, sqrt, where
-from simulation.lanes.dice import random_point
-from simulation.lanes.plane import seen_from, squared
+from simulation.lanes.geometry import seen_from, squared
+from simulation.lanes.randomness import random_point
 from simulation.worlds.khepera.neighbours import next_neighbour
 from simulation.worlds.khepera.settings import SENSORS
 from simulation.worlds.khepera.state import Physics, Robot

@@ -7,10 +7,9 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import model_validator
 
-from simulation.measures import Measure
-from simulation.settings import ConfigError, setting
-from simulation.streams import Stream
-from simulation.worlds.base import World, WorldSettings
+from simulation.core.measures import Measure
+from simulation.core.settings import ConfigError, setting
+from simulation.worlds.base import WorldSettings
 
 SENSORS = 8
 # A controller has a weight from each input to the left wheel, the same to the right wheel, and one bias.
@@ -47,7 +46,7 @@ class KheperaSettings(WorldSettings):
     learning: bool = setting(
         False,
         "Lifetime learning",
-        "Each predator's motor weights follow its evolved teaching units while it lives.",
+        "Each predator's motor weights follow its evolved teaching units while it batch.",
         source="paper",
         main=True,
     )
@@ -269,8 +268,3 @@ class KheperaSettings(WorldSettings):
             "arena_mm": [self.arena_mm * scale for scale in (0.5, 0.75, 1, 1.5, 2)],
             "prey": [1, 2, 3, 4],
         }
-
-    def build(self, stream: Stream) -> World:
-        from simulation.worlds.khepera.world import KheperaWorld  # numba takes a while to import
-
-        return KheperaWorld(self)

@@ -6,12 +6,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simulation.arrays import Array
-from simulation.episode import Episode
+from simulation.core.arrays import Array
+from simulation.core.episode import Episode
+from simulation.core.streams import Stream
 from simulation.lanes import LANES, lane_table
-from simulation.lanes.film import NO_FILM, blank_film
-from simulation.streams import Stream
-from simulation.worlds.base import Lives, Outcome, Pursuit, Spaces, World, poses_of
+from simulation.lanes.recording import NO_RECORDING, empty_recording
+from simulation.worlds.base import Batch, BatchScores, Pursuit, Spaces, World, poses_of
 from simulation.worlds.khepera import measures
 from simulation.worlds.khepera.controllers import decide
 from simulation.worlds.khepera.genome import WeightGenome
@@ -28,11 +28,11 @@ from simulation.worlds.khepera.settings import (
 from simulation.worlds.khepera.state import DETAIL, INPUTS, POSE, ROBOT, physics_of
 
 
-class KheperaWorld(World):
+class KheperaWorld(World, settings=KheperaSettings):
     shares_episodes: ClassVar[bool] = True
 
-    def __init__(self, settings: KheperaSettings) -> None:
-        super().__init__(settings)
+    def __init__(self, settings: KheperaSettings, stream: Stream) -> None:
+        super().__init__(settings, stream)
         self.settings = settings
         self.learns = settings.learning
         self.genome = WeightGenome(settings.mutation_rate, settings.mutation_step)
@@ -46,10 +46,10 @@ class KheperaWorld(World):
         robots["weights"][self.predators :, :PREY_GENES] = np.array(self.settings.prey_weights)[:, None]
         return robots
 
-    def play(self, lives: Lives) -> Outcome:
-        brains = lives.genomes[lives.teams]
-        held = self._play(self.new_robots(), lives.stream, brains, lives.first_episodes, lives.episodes)
-        return Outcome(
+    def play(self, batch: Batch) -> BatchScores:
+        brains = batch.genomes[batch.teams]
+        held = self._play(self.new_robots(), batch.stream, brains, batch.first_episodes, batch.episodes)
+        return BatchScores(
             scores=(held / self.settings.prey).astype(np.float32),
             captured=held > 0,
             robot_steps=held.size * self.settings.cycles * self.settings.robots,
@@ -60,13 +60,13 @@ class KheperaWorld(World):
         self, team: Array, stream: Stream, numbers: range, lifetime: int, detail: bool
     ) -> Iterator[Episode]:
         kept, robots = DETAIL if detail else POSE, self.new_robots()
-        film = blank_film(kept, self.settings.cycles + 1, len(robots))
+        recording = empty_recording(kept, self.settings.cycles + 1, len(robots))
         brains = self._brains_before(team, stream, numbers, lifetime)
         for first in range(0, len(numbers), LANES):
             batch = slice(first, first + LANES)
-            held = self._play(robots, stream, brains[batch], np.array(numbers[batch]), 1, film)
+            held = self._play(robots, stream, brains[batch], np.array(numbers[batch]), 1, recording)
             for lane in range(len(held)):
-                yield self.episode_of(film.view(kept)[..., 0], lane, int(held[lane, 0]))
+                yield self.episode_of(recording.view(kept)[..., 0], lane, int(held[lane, 0]))
 
     def pursuit(self, team: Array, stream: Stream, number: int) -> Pursuit:
         return KheperaPursuit(self, team, stream, number)
@@ -79,7 +79,7 @@ class KheperaWorld(World):
         return np.clip([forward - left, forward + left], -1, 1)
 
     def scripted(self) -> tuple[Self, Array]:
-        world = type(self)(self.settings.model_copy(update={"learning": False}))
+        world = type(self)(self.settings.model_copy(update={"learning": False}), self._stream)
         return world, np.tile(self.chaser_weights(), (self.predators, 1))
 
     def chaser_weights(self) -> Array:
@@ -92,7 +92,7 @@ class KheperaWorld(World):
         return np.concatenate([blind, -pull, blind, pull, [4]]).round(3).astype(np.float32)
 
     def without(self, member: int) -> Self:
-        world = type(self)(self.settings.model_copy(update={"predators": self.predators - 1}))
+        world = type(self)(self.settings.model_copy(update={"predators": self.predators - 1}), self._stream)
         world._identities = self._identities[:member] + self._identities[member + 1 :]
         return world
 
@@ -136,10 +136,10 @@ class KheperaWorld(World):
         brains: Array,
         first_episodes: Array,
         episodes: int,
-        film: Array = NO_FILM,
+        recording: Array = NO_RECORDING,
     ) -> Array:
         held = np.empty((len(brains), episodes), np.int32)
-        play(robots, self.physics, stream.key, brains, first_episodes, held, film)
+        play(robots, self.physics, stream.key, brains, first_episodes, held, recording)
         return held
 
     def _brains_before(self, team: Array, stream: Stream, numbers: range, lifetime: int) -> Array:

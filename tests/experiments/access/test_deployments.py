@@ -11,7 +11,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from experiments.socket_access import ACCESS_ENDED
+from experiments.access.sockets import ACCESS_ENDED
 from tests.support.configs import tiny_config
 from tests.support.processes import Installation, Process, messages
 from tests.support.services import PostgreSQL, Redis, missing_programs

@@ -6,9 +6,10 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from experiments import access, rate_limits
+from experiments.access import pages as access
+from experiments.access import rate_limits
 from experiments.services import sharing
-from experiments.views import exhibits
+from experiments.views import report_files
 from tests.support.factories import evolve_everything, queued
 from tests.support.sharing import signed_in
 
@@ -81,7 +82,7 @@ def test_changing_address_does_not_lift_the_limit_of_a_link(experiment, monkeypa
 
 @pytest.mark.parametrize("download", ["report.zip", "bundle.zip", "page.html", "report/runs.csv"])
 def test_a_costly_download_uses_up_the_time_of_its_link(owner_client, experiment, monkeypatch, download):
-    monkeypatch.setattr(exhibits, "_zipped", lambda runs, against: b"")
+    monkeypatch.setattr(report_files, "_zipped", lambda runs, against: b"")
     monkeypatch.setattr(rate_limits, "time", SimpleNamespace(thread_time=itertools.count(step=70).__next__))
     path, other = (f"/shared/{sharing.create_link(experiment).token}/" for _ in range(2))
     answers = [Client(REMOTE_ADDR=f"192.0.2.{n}").get(path + download) for n in range(3)]
@@ -94,7 +95,7 @@ def test_a_costly_download_uses_up_the_time_of_its_link(owner_client, experiment
 
 def test_a_zip_is_made_again_only_when_its_study_has_changed(owner, owner_client, monkeypatch):
     made = []
-    monkeypatch.setattr(exhibits, "study_files", lambda runs, against: made.append(runs[0].state) or [])
+    monkeypatch.setattr(report_files, "study_files", lambda runs, against: made.append(runs[0].state) or [])
     path = f"/experiments/{queued(owner, name='Zipped twice').pk}/report.zip"
     for _ in range(2):
         assert [owner_client.get(path).status_code for _ in range(2)] == [200, 200]

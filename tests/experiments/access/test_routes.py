@@ -10,14 +10,14 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
+from tests.experiments.access.route_table import EVERYONE, SCOPED, SIGNED_IN, UNSCOPED
 
-from experiments import routing
-from experiments.access import Access
+from experiments.access.pages import Access
+from experiments.live import routing
 from experiments.models import Run
 from experiments.services import accounts, sharing
 from experiments.services.experiments import set_notes
-from experiments.views import exhibits
-from tests.experiments.access.route_table import EVERYONE, SCOPED, SIGNED_IN, UNSCOPED
+from experiments.views import report_files
 from tests.support.factories import evolve_everything, queued
 from tests.support.sharing import MARKUP, body_of, can_connect, signed_in
 
@@ -123,7 +123,7 @@ class TestPages:
     @pytest.fixture(autouse=True)
     def zips_of_tables_alone(self, monkeypatch):
         """Drawing every figure in three formats would take most of this file's time."""
-        monkeypatch.setattr(exhibits, "study_files", partial(exhibits.study_files, formats=()))
+        monkeypatch.setattr(report_files, "study_files", partial(report_files.study_files, formats=()))
 
     @pytest.fixture
     def allowances(self, monkeypatch):

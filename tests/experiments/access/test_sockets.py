@@ -5,9 +5,10 @@ from asgiref.sync import async_to_sync, sync_to_async
 from django.contrib.auth.models import User
 from django.test import Client
 
-from experiments import access, socket_access
+from experiments.access import pages as access
+from experiments.access import sockets as socket_access
+from experiments.access.sockets import ACCESS_ENDED
 from experiments.services import accounts, sharing
-from experiments.socket_access import ACCESS_ENDED
 from tests.support.factories import queued
 from tests.support.sharing import can_connect, signed_in, socket_of
 

@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 from django.forms.models import model_to_dict
 
 from experiments.bundles.reading import Bundle
-from experiments.bundles.verification import Verdict, verify
+from experiments.bundles.verification import Agreement, verify
 from experiments.models import Experiment
 from experiments.selectors import runs as stored
 from experiments.services import bundles, controls
@@ -30,9 +30,9 @@ def contents(run):
     }
 
 
-def verdicts(bundle):
+def agreements(bundle):
     opened = Bundle(io.BytesIO(bundle))
-    return [finding.verdict for finding in verify(opened, opened.plans, threads=1)]
+    return [finding.agreement for finding in verify(opened, opened.plans, threads=1)]
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_run_is_restored_whole_and_extends_as_if_it_had_never_left(owner, sett
     history, result = undisturbed(tiny_config(settings, generations=5))
     assert copy.runs.get().digest == result.digest
     assert np.array_equal(stored.champion(copy.runs.get(), 2), history["champion"][2])
-    assert verdicts(exported(copy)) == [Verdict.MATCHES]
+    assert agreements(exported(copy)) == [Agreement.MATCHES]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_a_run_is_restored_whole_and_extends_as_if_it_had_never_left(owner, sett
     ids=["no predators", "the largest teams", "an episode budget", "one hexapod"],
 )
 def test_unusual_experiments_verify_too(owner, settings):
-    assert set(verdicts(exported(evolved(owner, settings)))) == {Verdict.MATCHES}
+    assert set(agreements(exported(evolved(owner, settings)))) == {Agreement.MATCHES}
 
 
 def test_a_study_that_has_grown_comes_back_with_every_run_in_its_place(owner):
@@ -96,7 +96,7 @@ def test_unfinished_runs_arrive_paused_verify_so_far_and_go_on(owner, settings):
     next_slice().evolve()
     bundle = exported(original)
     controls.cancel(original)
-    assert verdicts(bundle) == [Verdict.MATCHES, Verdict.NOT_BEGUN]
+    assert agreements(bundle) == [Agreement.MATCHES, Agreement.NOT_BEGUN]
     copy = import_bundle(owner, io.BytesIO(bundle))
     assert list(copy.runs.values_list("state", "generation")) == [("paused", 1), ("paused", 0)]
     controls.resume(copy)

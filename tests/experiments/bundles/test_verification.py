@@ -4,7 +4,7 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from simulation.version import ENGINE_VERSION
+from simulation.core.version import ENGINE_VERSION
 from tests.support.bundles import exported, files_of, forged, with_arrays, with_json
 from tests.support.factories import evolved
 from tests.support.processes import Installation

@@ -2,9 +2,9 @@ import pytest
 
 from experiments.forms.config import ConfigForm
 from experiments.forms.study import variable_settings
-from simulation.config import SECTIONS, Config, parse_config
+from simulation.config.model import SECTIONS, Config, parse_config
 from simulation.config_files import presets
-from simulation.settings import describe
+from simulation.core.settings import describe
 from simulation.worlds.hexapod.settings import assumed_gaits
 
 PAIRS = [

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from experiments.forms.numbers import Unreadable, read_integer, read_list, read_number, read_table
-from simulation.settings import ConfigError
+from simulation.core.settings import ConfigError
 
 COLUMNS = ("turn", "stride")
 GAITS = [[-24.0, 5.7], [0.0, 11.4], [1.5, 11.0]]

@@ -5,18 +5,18 @@ import pytest
 from django.db import OperationalError
 from django.db.models.functions import Now
 
-from experiments import curves, payloads
 from experiments.jobs import commits
 from experiments.jobs.leases import claim
 from experiments.jobs.slices import MAX_ATTEMPTS
 from experiments.models import Run
+from experiments.presenters import curves, payloads
 from experiments.selectors import runs
 from experiments.services import controls
 from experiments.services.experiments import delete
-from simulation.assessment import Examiner
-from simulation.driver import Evolution
+from simulation.evolution.driver import Evolution
+from simulation.evolution.evaluation import Evaluator
 from tests.support.configs import undisturbed
-from tests.support.factories import evolve_everything, evolved, lone_crew, next_slice, queued
+from tests.support.factories import evolve_everything, evolved, lone_worker, next_slice, queued
 
 pytestmark = pytest.mark.usefixtures("one_generation_per_slice")
 
@@ -67,7 +67,7 @@ def test_each_generations_champion_can_be_read_back(owner):
 
 def test_the_stored_episodes_earn_the_scores_that_the_test_gave_them(owner):
     run = evolved(owner, {"world.kind": "hexapod"}).runs.get()
-    scores = Examiner(runs.run_config(run)).test(runs.final_team(run)).scores
+    scores = Evaluator(runs.run_config(run)).test(runs.final_team(run)).scores
     episodes = runs.recorded_episodes(run)
     assert episodes.keys() == {"typical", "best", "worst"}
     assert all(episode["score"] == scores[episode["number"]] for episode in episodes.values())
@@ -209,7 +209,7 @@ def test_a_commit_that_keeps_failing_changes_nothing_and_fails_the_run(owner, mo
         raise OperationalError("disk full on db.example.org")
 
     monkeypatch.setattr(commits.RecordedEpisode.objects, "bulk_create", full)  # after the checkpoint's write
-    lone_crew(1).take_turns()
+    lone_worker(1).take_turns()
     run.refresh_from_db()
     assert (run.state, run.generation, run.slices.count()) == ("failed", 1, 1)
     assert "could not save" in run.error

@@ -6,14 +6,14 @@ import pytest
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from experiments import payloads
-from experiments.jobs.leases import from_now
 from experiments.jobs.turns import next_run, take_turn, thread_share
 from experiments.models import Experiment, Run, Worker
+from experiments.models.clock import from_now
+from experiments.presenters import payloads
 from experiments.selectors.workers import waiting_for
 from experiments.services import controls
-from simulation.version import ENGINE_VERSION
-from tests.support.factories import evolve_everything, lone_crew, next_slice, queued
+from simulation.core.version import ENGINE_VERSION
+from tests.support.factories import evolve_everything, lone_worker, next_slice, queued
 
 OTHER_ENGINE = ENGINE_VERSION + 1
 
@@ -72,10 +72,10 @@ def test_a_studys_runs_are_finished_one_after_another(owner, one_generation_per_
 
 @pytest.mark.parametrize(("runs", "threads_each"), [(1, [8]), (3, [3, 3, 2]), (20, [1] * 8)])
 def test_a_workers_threads_are_all_used_and_never_exceeded(owner, runs, threads_each):
-    crew = lone_crew(8)
+    here = lone_worker(8)
     present(threads=8)
     queued(owner, replications=runs)
-    assert [current.threads for current in iter(crew._begin, None)] == threads_each
+    assert [current.threads for current in iter(here._begin, None)] == threads_each
 
 
 def test_a_worker_leaves_runs_for_the_other_workers_threads(owner):
@@ -87,17 +87,17 @@ def test_a_worker_leaves_runs_for_the_other_workers_threads(owner):
 
 @pytest.mark.parametrize("urgent", ["new", "watched"])
 def test_one_urgent_run_starts_while_every_thread_is_busy(owner, urgent):
-    crew, study = lone_crew(1), queued(owner, replications=3)
-    assert crew._begin()
-    assert crew._begin() is None
+    here, study = lone_worker(1), queued(owner, replications=3)
+    assert here._begin()
+    assert here._begin() is None
     if urgent == "new":
         wanted = queued(owner).runs.get()
     else:
         wanted = study.runs.last()
         Run.objects.filter(pk=wanted.pk).update(watched_until=from_now(60))
-    assert crew._begin().run == wanted
+    assert here._begin().run == wanted
     queued(owner)
-    assert crew._begin() is None
+    assert here._begin() is None
 
 
 def test_a_run_of_another_engine_waits_until_its_owner_agrees(owner, one_generation_per_slice):
@@ -135,9 +135,9 @@ def test_a_waiting_run_says_what_for(owner):
 def test_the_last_worker_to_leave_puts_begun_runs_back_in_the_queue(
     owner, one_generation_per_slice, others, state
 ):
-    crew, experiment = lone_crew(1), queued(owner)
-    for name in (crew.name, *others):
+    here, experiment = lone_worker(1), queued(owner)
+    for name in (here.name, *others):
         present(name)
-    next_slice(crew.name).evolve()
-    crew._leave([])
+    next_slice(here.name).evolve()
+    here._leave([])
     assert experiment.runs.values_list("state", "generation").get() == (state, 1)

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from simulation.evolved import Team
-from simulation.game import Game
+from simulation.teams.game import Game
+from simulation.teams.team import Team
 from tests.support.configs import tiny_config, undisturbed
 from tests.support.lab import run_path
 from tests.support.processes import wait_until_finished

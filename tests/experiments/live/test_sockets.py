@@ -9,7 +9,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from experiments import limits
-from experiments.consumers.base import BoundedConsumer
+from experiments.live.consumers.base import BoundedConsumer
 from tests.support.configs import tiny_config, undisturbed
 from tests.support.lab import query, run_path, run_rows
 from tests.support.processes import messages, wait_until_finished

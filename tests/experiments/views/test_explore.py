@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from django.test import Client
 
-from experiments.explore.workbench import Workbench
+from experiments.explore.simulation_queue import SimulationQueue
 from experiments.models import State
 from experiments.selectors.runs import champion, final_team, run_config
 from experiments.services.sharing import create_link
 from experiments.views import explore
-from simulation.evolved import Team
-from simulation.version import ENGINE_VERSION
+from simulation.core.version import ENGINE_VERSION
+from simulation.teams.team import Team
 from tests.support.factories import evolved, next_slice, queued
 
 SMALL = {"world.arena_mm": 350, "world.cycles": 120}
@@ -22,7 +22,7 @@ HEXAPOD = {"world.kind": "hexapod", "world.capture_distance": 120}
 def empty_benches(monkeypatch):
     monkeypatch.setattr(explore, "POLL_SECONDS", 60)
     for bench in explore.VISITOR_ALLOWANCES:
-        monkeypatch.setattr(bench, "result", Workbench(2).result)
+        monkeypatch.setattr(bench, "result", SimulationQueue(2).result)
 
 
 @pytest.fixture
@@ -189,8 +189,11 @@ def test_a_visitor_pays_for_new_work_and_not_for_what_is_cached(run, monkeypatch
         assert "/experiments/" not in Client().get(address + part).text
 
 
-def test_a_probe_whose_lifetimes_all_agree_claims_no_interval(owner, owner_client):
+def test_a_probe_whose_lifetimes_all_agree_still_has_an_interval(owner, owner_client):
     run = evolved(owner, SMALL | {"world.learning": True}).runs.get()
     path = f"/experiments/{run.experiment_id}/runs/{run.pk}/explore/probes/?setting=prey_speed&value=0"
     owner_client.get(path.replace("probes/", "probes.csv"))  # which waits for the work
-    assert owner_client.get(path).context["rows"][-1]["capture_rate"] == {"mean": "100%", "range": ""}
+    assert owner_client.get(path).context["rows"][-1]["capture_rate"] == {
+        "mean": "100%",
+        "range": "96% to 100%",
+    }

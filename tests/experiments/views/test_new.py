@@ -4,10 +4,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from experiments.forms.config import ConfigForm
 from experiments.models import Experiment
 from experiments.selectors.forecasts import pilot
-from simulation.config import parse_config
+from simulation.config.model import parse_config
+from simulation.config.sweep import conditions
 from simulation.config_files import presets
-from simulation.limits import MAX_CONDITIONS
-from simulation.sweep import conditions
+from simulation.core.limits import MAX_CONDITIONS
 from tests.support.factories import queued, tiny_config
 
 STUDY = presets()["nitschke-study"].config
@@ -65,10 +65,10 @@ def test_a_preset_starts_in_one_request(owner_client):
 
 
 def test_the_check_counts_runs_and_episodes_and_offers_a_pilot(owner_client):
-    verdict = owner_client.post("/new/check/", filled(STUDY)).json()
-    assert (verdict["forecast"]["conditions"], verdict["forecast"]["runs"]) == (40, 400)
-    assert verdict["forecast"]["episodes"] == 400 * 500 * 100 * 50
-    assert verdict["pilot"]["seconds"] < verdict["forecast"]["seconds"] / 10
+    checked = owner_client.post("/new/check/", filled(STUDY)).json()
+    assert (checked["forecast"]["conditions"], checked["forecast"]["runs"]) == (40, 400)
+    assert checked["forecast"]["episodes"] == 400 * 500 * 100 * 50
+    assert checked["pilot"]["seconds"] < checked["forecast"]["seconds"] / 10
     assert not Experiment.objects.exists()
 
 

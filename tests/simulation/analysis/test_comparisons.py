@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from simulation.analysis.report import Report
-from simulation.config import parse_config
+from simulation.config.model import parse_config
 from simulation.study import run_study
 from simulation.study.summary import summary
 from tests.support.outcomes import study

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from simulation.analysis.rendering import NARROW_WIDTH_INCHES, paper_style
+from simulation.analysis.figures.rendering import NARROW_WIDTH_INCHES, paper_style
 from simulation.analysis.report import Report
 from tests.support.outcomes import outcome, study
 

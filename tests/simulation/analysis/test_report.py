@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simulation.analysis.plotting import CHARACTER_INCHES, fitted
+from simulation.analysis.figures.plotting import CHARACTER_INCHES, fitted
 from simulation.analysis.report import Report, UnknownChoice
 from simulation.analysis.report_files import study_files
 from tests.support.outcomes import AWKWARD_NAMES, outcome, study

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from simulation.config import parse_config
-from simulation.streams import Stream
+from simulation.config.model import parse_config
+from simulation.core.streams import Stream
+from simulation.worlds.base import build_world
 
 
 def parents_of(scores, **method):
@@ -10,7 +11,7 @@ def parents_of(scores, **method):
     method = {"population": len(scores)} | method
     config = parse_config({"world": {"kind": "hexapod", "bit_flip_rate": 0}, "method": method})
     pool = np.arange(len(scores), dtype=np.uint16)[:, None].repeat(18, axis=1)
-    breeder = config.method.build(config.world.build(Stream()))
+    breeder = config.method.build(build_world(config.world, Stream()))
     return breeder.breed(pool[None], np.array([scores], float), Stream(1))[0]
 
 

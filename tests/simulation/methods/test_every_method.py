@@ -5,9 +5,10 @@ import functools
 import numpy as np
 import pytest
 
-from simulation import history
-from simulation.config import ConfigError, parse_config
-from simulation.driver import Evolution
+from simulation.config.model import parse_config
+from simulation.core.settings import ConfigError
+from simulation.evolution import history
+from simulation.evolution.driver import Evolution
 from simulation.methods.base import MethodSettings
 from simulation.worlds.base import WorldSettings
 

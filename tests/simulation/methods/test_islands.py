@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 
-from simulation.config import ConfigError, parse_config
-from simulation.driver import Evolution
-from simulation.methods.base import Verdict
+from simulation.config.model import parse_config
+from simulation.core.settings import ConfigError
+from simulation.core.streams import Stream
+from simulation.evolution.driver import Evolution
+from simulation.methods.base import Evaluation
 from simulation.methods.islands import Islands
-from simulation.streams import Stream
+from simulation.worlds.base import build_world
 
 
 def config_of(world=(), **method):
@@ -14,14 +16,14 @@ def config_of(world=(), **method):
 
 def islands(world=(), **method):
     config = config_of(world, **method)
-    built = config.method.build(config.world.build(Stream()))
+    built = config.method.build(build_world(config.world, Stream()))
     return built, built.start(Stream())
 
 
 def told(method, state, wins_of_islands, generation=0):
     trial = method.ask(state, generation, Stream(1))
     wins = np.repeat(np.array(wins_of_islands, float), method.settings.population)
-    return method.tell(state, trial, Verdict(-wins, wins=wins), generation, Stream(2))
+    return method.tell(state, trial, Evaluation(-wins, wins=wins), generation, Stream(2))
 
 
 def marked(state):
@@ -70,14 +72,14 @@ def test_mutations_halve_and_spare_the_elite(generation, mutations):
 
 
 def test_an_episode_without_a_capture_wins_nothing(monkeypatch):
-    verdicts, tell = [], Islands.tell
-    monkeypatch.setattr(Islands, "tell", lambda *given: verdicts.append(given[3]) or tell(*given))
+    evaluations, tell = [], Islands.tell
+    monkeypatch.setattr(Islands, "tell", lambda *given: evaluations.append(given[3]) or tell(*given))
     config = config_of({"kind": "hexapod", "capture_distance": 40}, population=100)
     [row] = Evolution(config.changed({"generations": 1, "episodes": 1})).advance()
-    [verdict] = verdicts
-    captured = verdict.scores > 500
+    [evaluation] = evaluations
+    captured = evaluation.scores > 500
     assert 0 < captured.mean() == pytest.approx(row["capture_rate"])
-    assert np.array_equal(verdict.wins, np.where(captured, verdict.scores, 0))
+    assert np.array_equal(evaluation.wins, np.where(captured, evaluation.scores, 0))
 
 
 def test_more_genomes_than_one_pool_may_hold_are_refused():

@@ -3,18 +3,20 @@ import itertools
 import numpy as np
 import pytest
 
-from simulation.config import ConfigError, parse_config
+from simulation.config.model import parse_config
 from simulation.config_files import load_config
-from simulation.driver import Evolution
-from simulation.methods.base import Verdict
-from simulation.streams import Stream
+from simulation.core.settings import ConfigError
+from simulation.core.streams import Stream
+from simulation.evolution.driver import Evolution
+from simulation.methods.base import Evaluation
+from simulation.worlds.base import build_world
 
 
 def pal(predators=3, **method):
     config = parse_config(
         {"world": {"kind": "hexapod", "predators": predators}, "method": {"kind": "pal"} | method}
     )
-    built = config.method.build(config.world.build(Stream()))
+    built = config.method.build(build_world(config.world, Stream()))
     return built, built.start(Stream())
 
 
@@ -44,11 +46,11 @@ def test_alphas_have_the_best_mean_and_stay_until_the_next_punctuation():
     method, state = pal(population=6, sample_size=2, combinations="sampled")
     scores = np.ones((3, 6, 2))
     scores[:, 0], scores[[0, 1, 2], [3, 4, 5]] = (9, 0), (5, 5)
-    after = method.tell(state, method.ask(state, 0, Stream()), Verdict(scores.ravel()), 0, Stream())
+    after = method.tell(state, method.ask(state, 0, Stream()), Evaluation(scores.ravel()), 0, Stream())
     assert np.array_equal(after["champion"], state["pools"][[0, 1, 2], [3, 4, 5]])
     trial = method.ask(after, 1, Stream())
     assert np.array_equal(trial.genomes[trial.teams[0]], [after["pools"][0, 0], *after["champion"][1:]])
-    later = method.tell(after, trial, Verdict(np.arange(18.0)), 1, Stream())
+    later = method.tell(after, trial, Evaluation(np.arange(18.0)), 1, Stream())
     assert np.array_equal(later["champion"], after["champion"])
 
 

@@ -25,14 +25,14 @@ export async function saveClip(canvases, clock, name) {
   const mimeType = CLIP_TYPES.find((type) => MediaRecorder.isTypeSupported(type));
   const stream = sheet.captureStream(CLIP_FRAMES_PER_SECOND);
   const recorder = new MediaRecorder(stream, { mimeType, videoBitsPerSecond: CLIP_BITS_PER_SECOND });
-  const film = () => (clock.playing ? paste(canvases, sheet) : recorder.stop());
+  const recording = () => (clock.playing ? paste(canvases, sheet) : recorder.stop());
   const recorded = new Promise((resolve) => recorder.addEventListener("dataavailable", resolve));
 
-  clock.addEventListener("tick", film);
+  clock.addEventListener("tick", recording);
   recorder.start();
   clock.play();
   const { data } = await recorded;
-  clock.removeEventListener("tick", film);
+  clock.removeEventListener("tick", recording);
   for (const track of stream.getTracks()) track.stop();
   if (data.size) save(data, `${name}.${mimeType.match(/\/(\w+)/)[1]}`);
 }

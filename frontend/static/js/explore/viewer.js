@@ -141,13 +141,13 @@ export class Viewer extends EventTarget {
       follow: () => this.#camera.follow(!this.#camera.following),
       trails: () => (this.#wholeTrails = !this.#wholeTrails),
       still: () => saveStill(this.#canvases, `${this.#fileName}-${Math.floor(clock.time)}`),
-      clip: () => this.#film(),
+      clip: () => this.#recording(),
     };
     commands[command]();
     this.#draw();
   }
 
-  async #film() {
+  async #recording() {
     if (this.#filming) return this.clock.pause();
     this.#filming = true;
     await saveClip(this.#canvases, this.clock, this.#fileName);

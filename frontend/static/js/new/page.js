@@ -2,7 +2,7 @@
 
 import { watchFields } from "./fields.js";
 import { offerSettings, watchRows } from "./rows.js";
-import { goToProblem, showVerdict } from "./summary.js";
+import { goToProblem, showCheck } from "./summary.js";
 
 const TYPING_PAUSE_MS = 200;
 
@@ -16,10 +16,10 @@ async function check() {
   try {
     const body = new URLSearchParams(new FormData(form));
     const response = await fetch(form.dataset.check, { method: "POST", body, signal: checking.signal });
-    showVerdict(await response.json());
+    showCheck(await response.json());
   } catch (error) {
     // Without an answer there is no forecast, but starting still checks everything.
-    if (error.name !== "AbortError") showVerdict({ errors: {} });
+    if (error.name !== "AbortError") showCheck({ errors: {} });
   }
 }
 

@@ -16,8 +16,8 @@ part("problem").addEventListener("click", (event) => {
   goToProblem();
 });
 
-/** @param {{errors: Record<string, string>, forecast?: Forecast, pilot?: Forecast | null, world?: object}} verdict */
-export function showVerdict({ errors, forecast, pilot, world }) {
+/** @param {{errors: Record<string, string>, forecast?: Forecast, pilot?: Forecast | null, world?: object}} checked */
+export function showCheck({ errors, forecast, pilot, world }) {
   for (const message of document.querySelectorAll("[data-error-of]")) {
     const name = message.dataset.errorOf;
     message.hidden = !errors[name];

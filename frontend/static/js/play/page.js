@@ -88,7 +88,7 @@ function steer() {
   const course = steering.course(poseAt(episode, episode.predators, episode.frames - 1), episode.scene.radius);
   if (!course.x && !course.y && phase === "waiting") return;
   phase = "playing";
-  part.verdict.hidden = true;
+  part.announcement.hidden = true;
   socket.send({ type: "steer", ...course });
 }
 
@@ -119,13 +119,13 @@ function draw() {
  */
 function announce(headline, detail) {
   const episode = game?.episode;
-  part.verdict.classList.toggle(
+  part.announcement.classList.toggle(
     "low",
     Boolean(episode) && episode.y[episode.predators].at(-1) > episode.scene.size / 2,
   );
-  part.verdict.hidden = false;
-  setText(part.verdict.firstElementChild, headline);
-  setText(part.verdict.lastElementChild, detail);
+  part.announcement.hidden = false;
+  setText(part.announcement.firstElementChild, headline);
+  setText(part.announcement.lastElementChild, detail);
 }
 
 /**

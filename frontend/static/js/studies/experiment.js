@@ -30,7 +30,7 @@ function standing({ counts, generation }) {
   return JSON.stringify([counts, generation]);
 }
 
-/** @param {any} experiment See experiments.payloads.experiment_snapshot. */
+/** @param {any} experiment See experiments.presenters.payloads.experiment_snapshot. */
 function show(experiment) {
   if (!grid.show(experiment.runs)) return location.reload(); // replications were added
   showStanding(experiment);

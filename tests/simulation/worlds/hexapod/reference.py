@@ -9,7 +9,7 @@ from collections import namedtuple
 import numpy as np
 from numba.extending import register_jitable
 
-from tests.simulation.worlds.reference_dice import bits, key_of
+from tests.simulation.worlds.reference_randomness import bits, key_of
 
 NUMBERS = ("field", "sight", "capture_distance", "closest_capture", "feeding", "steps", "cycle_genes")
 Rules = namedtuple("Rules", [*NUMBERS, "turns", "strides"])

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from simulation.streams import Stream
-from simulation.worlds.base import Lives
-from simulation.worlds.hexapod import HexapodSettings
+from simulation.core.streams import Stream
+from simulation.worlds.base import Batch, build_world
+from simulation.worlds.hexapod.settings import HexapodSettings
 from tests.simulation.worlds.hexapod import reference
 
 STREAM = Stream().child("hexapod tests")
@@ -17,7 +17,7 @@ def gene(gait, repeats=31):
 
 def staged(predators, **changes):
     """An episode from given starts. Each predator is (x, y, heading, first cycle, second cycle)."""
-    world = HexapodSettings(predators=len(predators), **changes).build(STREAM)
+    world = build_world(HexapodSettings(predators=len(predators), **changes), STREAM)
     robots = world.new_robots()
     robots["home"] = np.array([(x, y, *way) for x, y, way, *_ in [*predators, (250, 250, EAST)]])[..., None]
     world.new_robots = robots.copy
@@ -86,11 +86,11 @@ ODD_GAITS = [(turn, stride) for turn in (-170, -60, -5, 2, 30, 120) for stride i
 )
 def test_whole_episodes_agree_with_the_plain_reference(changes):
     rules = HexapodSettings(**changes)
-    world, count = rules.build(STREAM), 120
+    world, count = build_world(rules, STREAM), 120
     genomes = world.genome.random(STREAM, count * rules.predators, rules.genes)
     genomes[STREAM.child("empty").uniform(genomes.shape) < 0.3] &= 0b1111100000
     teams = np.arange(len(genomes)).reshape(count, -1)
-    outcome = world.play(Lives(genomes, teams, np.arange(count), 1, STREAM))
+    outcome = world.play(Batch(genomes, teams, np.arange(count), 1, STREAM))
     robot_steps = 0
     for number, team in enumerate(genomes[teams]):
         episode = next(world.record(team, STREAM, range(number, number + 1), 1, False))
@@ -106,7 +106,7 @@ def test_whole_episodes_agree_with_the_plain_reference(changes):
 
 @pytest.mark.parametrize(("starts", "distinct"), [("kept", 1), ("fresh", 200)])
 def test_predators_start_out_of_sight_from_kept_or_fresh_poses(starts, distinct):
-    world = HexapodSettings(predators=8, starts=starts, steps=1).build(STREAM)
+    world = build_world(HexapodSettings(predators=8, starts=starts, steps=1), STREAM)
     team = world.genome.random(STREAM, 8, 18)
     poses = np.array([episode.poses[0] for episode in world.record(team, STREAM, range(200), 1, False)])
     assert len(np.unique(poses, axis=0)) == distinct

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from simulation.config_files import parse_toml
-from simulation.worlds.khepera import KheperaSettings
+from simulation.worlds.khepera.settings import KheperaSettings
 from tests.simulation.worlds.khepera.reference import Reference
 
 ROBOT = {

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simulation.assessment import Examiner
-from simulation.config import parse_config
-from simulation.streams import Stream
-from simulation.worlds.base import Lives
-from simulation.worlds.khepera import KheperaSettings
+from simulation.config.model import parse_config
+from simulation.core.streams import Stream
+from simulation.evolution.evaluation import Evaluator
+from simulation.worlds.base import Batch, build_world
+from simulation.worlds.khepera.settings import KheperaSettings
 from tests.simulation.worlds.khepera import reference
-from tests.simulation.worlds.reference_dice import key_of, point
+from tests.simulation.worlds.reference_randomness import key_of, point
 
 STREAM = Stream().child("khepera tests")
 
@@ -42,7 +42,7 @@ def recorded(world, team, number=0, detail=False):
 )
 def test_every_cycle_agrees_with_the_plain_reference(changes):
     rules = KheperaSettings(**{"arena_mm": 350, "cycles": 80} | changes)
-    world = rules.build(STREAM)
+    world = build_world(rules, STREAM)
     team = hunters(world)
     episode = recorded(world, team, number=5, detail=True)
     keys = [key_of(STREAM.key, 5, identity) for identity in [*range(rules.predators), *range(-rules.prey, 0)]]
@@ -74,7 +74,7 @@ def test_every_cycle_agrees_with_the_plain_reference(changes):
 @pytest.mark.parametrize("rule", ["confined", "zero_speed"])
 def test_holds_and_the_score_follow_the_rule(rule):
     rules = KheperaSettings(predators=6, prey=2, arena_mm=400, hold_rule=rule)
-    world = rules.build(STREAM)
+    world = build_world(rules, STREAM)
     episodes = list(world.record(hunters(world), STREAM, range(4), 1, False))
     for episode in episodes:
         marks = [reference.held(rules, episode.poses[:, prey, :2].tolist()) for prey in (6, 7)]
@@ -89,7 +89,7 @@ def test_holds_and_the_score_follow_the_rule(rule):
 def test_nobody_ever_overlaps_or_leaves_the_arena(predators, prey, room, speed, seed):
     arena = math.ceil(55 + 55 * max(math.sqrt(math.pi * (predators + prey - 1) / 0.8), 1)) + room
     rules = KheperaSettings(predators=predators, prey=prey, arena_mm=arena, speed_mm_s=speed, cycles=150)
-    world = rules.build(STREAM)
+    world = build_world(rules, STREAM)
     for episode in world.record(hunters(world, Stream(seed)), Stream(seed), range(4), 1, False):
         places = episode.poses[..., :2].astype(float)
         one, other = np.triu_indices(rules.robots, 1)
@@ -100,7 +100,7 @@ def test_nobody_ever_overlaps_or_leaves_the_arena(predators, prey, room, speed, 
 
 
 def test_starts_cover_the_arena_and_all_headings_evenly():
-    world = KheperaSettings(predators=1, cycles=1).build(STREAM)
+    world = build_world(KheperaSettings(predators=1, cycles=1), STREAM)
     starts = np.array(
         [each.poses[0, 0] for each in world.record(hunters(world), STREAM, range(2000), 1, False)]
     )
@@ -112,16 +112,16 @@ def test_starts_cover_the_arena_and_all_headings_evenly():
 
 
 def test_a_prey_alone_is_never_held():
-    examiner = Examiner(parse_config({"world": {"predators": 0}, "test_episodes": 2000}))
-    assert examiner.test(np.zeros((0, 33))).score == 0
+    evaluator = Evaluator(parse_config({"world": {"predators": 0}, "test_episodes": 2000}))
+    assert evaluator.test(np.zeros((0, 33))).score == 0
 
 
 @pytest.mark.parametrize("teams", [1, 3, 17])
 def test_a_learning_team_lives_the_same_life_among_any_number_of_others(teams):
-    world = KheperaSettings(learning=True, learning_rate=0.2, arena_mm=400, cycles=200).build(STREAM)
+    world = build_world(KheperaSettings(learning=True, learning_rate=0.2, arena_mm=400, cycles=200), STREAM)
     genomes = np.concatenate([hunters(world, STREAM.child(team)) for team in range(20)])
     members = np.arange(60).reshape(20, 3)
-    whole, part = (world.play(Lives(genomes, members[:n], np.zeros(n, int), 4, STREAM)) for n in (20, teams))
+    whole, part = (world.play(Batch(genomes, members[:n], np.zeros(n, int), 4, STREAM)) for n in (20, teams))
     assert np.array_equal(part.scores, whole.scores[:teams])
     assert np.array_equal(part.learned, whole.learned[:teams])
     assert not np.array_equal(part.learned[..., :33], genomes[members[:teams], :33])
@@ -129,8 +129,8 @@ def test_a_learning_team_lives_the_same_life_among_any_number_of_others(teams):
 
 
 def test_scripted_chasers_close_in_on_a_prey_that_cannot_move():
-    world, team = (
-        KheperaSettings(predators=1, prey_speed=0, cycles=400, light_range=2).build(STREAM).scripted()
-    )
+    world, team = build_world(
+        KheperaSettings(predators=1, prey_speed=0, cycles=400, light_range=2), STREAM
+    ).scripted()
     for episode in world.record(team, STREAM, range(20), 1, False):
         assert math.dist(*episode.poses[-1, :, :2]) < 65

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from simulation.episode import Episode
-from simulation.worlds.khepera import KheperaSettings
+from simulation.core.episode import Episode
 from simulation.worlds.khepera.measures import held_at_wall, stability_index
+from simulation.worlds.khepera.settings import KheperaSettings
 
 RULES = KheperaSettings()
 

@@ -1,0 +1,1 @@
+"""Stored runs in the forms that pages take: payloads, curves, reports and the single file."""

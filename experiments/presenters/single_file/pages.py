@@ -1,0 +1,76 @@
+"""Renders the file from the same templates and modules as the app's pages. It names nobody."""
+
+import base64
+import gzip
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.template.loader import render_to_string
+from pydantic_core import to_json
+
+from experiments.models import Experiment, Run
+from experiments.presenters import payloads
+from experiments.presenters.reports import offline_report_context
+from experiments.presenters.single_file.assets import inline_modules, inline_styles
+from experiments.selectors.descriptions import described_settings
+from experiments.selectors.results import run_result
+from experiments.selectors.runs import recorded_episodes, shown_episode
+from simulation.analysis.known_measures import score_of
+
+STYLES = [
+    f"css/{name}.css" for name in ("tokens", "layout", "controls", "components", "icons", "instruments")
+]
+# With the page around them, a run's file stays under 5 MB even at the largest team and longest episode.
+MAX_REPLAY_BYTES = 4_000_000
+
+Replay = dict[str, str]  # a label, and an episode as gzipped JSON in base64
+
+
+def experiment_file(experiment: Experiment) -> str:
+    """A study's report, with a replay of each condition. An experiment of one run gives that run's file."""
+    first, *others = experiment.runs.brief()
+    if not others:
+        return run_file(experiment.runs.get())
+    # The first replication, and not the best, so that the replays flatter no condition.
+    shown = (run for run in (first, *others) if run.replication == first.replication)
+    labelled = ((run.condition, episode) for run in shown if (episode := shown_episode(run)))
+    context = offline_report_context(experiment) | {
+        "replays": list(_replays(labelled)),
+        "replication": first.replication,
+        "settings": described_settings(experiment.config),
+    }
+    return _render("study", experiment, context, [*STYLES, "css/studies.css"])
+
+
+def run_file(run: Run) -> str:
+    snapshot = payloads.run_snapshot(run)
+    snapshot["episode"] = None  # the replays hold it, compressed
+    snapshot["progress"]["waiting"] = ""  # nothing in a file is waiting for a worker
+    context = {
+        "run": run,
+        "snapshot": snapshot,
+        "result": run_result(run),
+        "score_unit": score_of([run.config["world"]["kind"]]).unit,
+        "replays": list(_replays(recorded_episodes(run).items())),
+        "settings": described_settings(run.config),
+    }
+    return _render("run", run.experiment, context, STYLES)
+
+
+def _replays(labelled: Iterable[tuple[str, payloads.Payload]]) -> Iterator[Replay]:
+    """As many as there is room for."""
+    room = MAX_REPLAY_BYTES
+    for label, episode in labelled:
+        packed = base64.b64encode(gzip.compress(to_json(episode), compresslevel=3, mtime=0)).decode()
+        if (room := room - len(packed)) < 0:
+            return
+        yield {"label": label, "episode": packed}
+
+
+def _render(kind: str, experiment: Experiment, context: dict[str, Any], styles: list[str]) -> str:
+    frame = {
+        "experiment": experiment,
+        "styles": inline_styles(styles),
+        "scripts": inline_modules(f"js/single_file/{kind}.js"),
+    }
+    return render_to_string(f"single_file/{kind}.html", context | frame)

@@ -1,0 +1,111 @@
+"""Pictures of what robots did: an episode's paths, and where each predator stays."""
+
+import math
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, LogNorm
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle, Rectangle
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from simulation.analysis.figures.rendering import (
+    COLOURS,
+    INK,
+    MUTED,
+    NARROW_WIDTH_INCHES,
+    new_figure,
+    paper_style,
+)
+from simulation.behaviour.heat_maps import map_extent
+from simulation.behaviour.totals import Behaviour
+from simulation.core.episode import Episode
+
+BLUE, VERMILION, GREEN, PINK, ORANGE, SKY = COLOURS
+PREY_COLOUR = ORANGE
+PREDATOR_COLOURS = (BLUE, GREEN, PINK, SKY, VERMILION, MUTED)
+# One mid blue from clear to solid, so that one picture serves on a light and on a dark ground.
+_HEAT = LinearSegmentedColormap.from_list("heat", [("#1479c9", 0), ("#1479c9", 1)])
+_FAINTEST_SHARE = 1e-4
+_PANEL_INCHES = 2.1
+
+
+def plot_episode(
+    episode: Episode, *, start: int = 0, stop: int | None = None, axes: Axes | None = None
+) -> Figure:
+    """The robots' paths from frame `start` to before `stop`, with their bodies where the paths end.
+
+    The paths of a prey are dotted where it is held. It draws on `axes` if given, or else on a new figure.
+    """
+    poses, caught = episode.poses[start:stop], episode.channels["caught"][start:stop]
+    if not len(poses):
+        raise ValueError(
+            f"The episode has frames 0 to {episode.frames - 1}, and none from {start} to {stop}."
+        )
+    scene = episode.scene
+    with paper_style():
+        axes = axes or new_figure(4.2, 4.2).add_subplot()
+        edge = "-" if scene["walls"] else "--"
+        axes.add_patch(Rectangle((0, 0), scene["size"], scene["size"], fill=False, color=MUTED, ls=edge))
+        for robot, path in enumerate(poses.swapaxes(0, 1)):
+            is_prey = robot >= episode.predators
+            colour = PREY_COLOUR if is_prey else PREDATOR_COLOURS[robot % len(PREDATOR_COLOURS)]
+            label = "prey" if is_prey else str(robot + 1)
+            axes.plot(path[:, 0], path[:, 1], color=colour, linewidth=0.8, alpha=0.7)
+            axes.plot(*path[caught[:, robot], :2].T, ".", color=INK, markersize=3, zorder=4)
+            _draw_body(axes, path[-1], scene["radius"], colour)
+            # The prey's name goes below it, as it often ends on top of a predator.
+            side, anchor = (-1, "top") if is_prey else (1, "bottom")
+            place = (path[-1, 0], path[-1, 1] + side * 1.2 * scene["radius"])
+            axes.text(*place, label, ha="center", va=anchor, zorder=5)
+        limits = (-0.04 * scene["size"], 1.04 * scene["size"])
+        axes.set(xlim=limits, ylim=limits, aspect="equal", title=episode.outcome)
+        axes.set(xlabel=f"x ({scene['unit']})", ylabel=f"y ({scene['unit']})")
+        axes.spines[:].set_visible(False)
+    figure = axes.get_figure(root=True)
+    assert figure is not None
+    return figure
+
+
+def plot_heat_maps(behaviour: Behaviour, *, columns: int = 4, narrow: bool = False) -> Figure:
+    """Each predator's share of time in each place around its nearest prey, which faces up.
+
+    A `narrow` figure fits two columns on a phone.
+    """
+    scene = behaviour.scene
+    columns = min(columns, behaviour.predators)
+    rows = math.ceil(behaviour.predators / columns)
+    shares = behaviour.places / behaviour.frames
+    scale = LogNorm(_FAINTEST_SHARE, max(shares.max(), 10 * _FAINTEST_SHARE))
+    edge = map_extent(scene)
+    with paper_style():
+        if narrow:
+            figure = new_figure(rows * (0.6 + 2.4 / columns) + 0.9, NARROW_WIDTH_INCHES)
+        else:
+            figure = new_figure(rows * _PANEL_INCHES + 0.4, columns * (_PANEL_INCHES - 0.25) + 1.1)
+        panels = []
+        for predator, share in enumerate(shares):
+            axes = figure.add_subplot(rows, columns, predator + 1, aspect="equal")
+            extent = (-edge, edge, -edge, edge)
+            cells = axes.imshow(share, cmap=_HEAT, norm=scale, extent=extent, interpolation="none")
+            axes.add_patch(Circle((0, 0), scene["reach"], fill=False, color=MUTED, ls=":", linewidth=0.7))
+            _draw_body(axes, (0, 0, 0, 1), scene["radius"], PREY_COLOUR)
+            seen = f"on the map {share.sum():.0%}{'' if narrow else ' of the time'}"
+            axes.set_title(f"Predator {predator + 1}\n{seen}")
+            axes.xaxis.set_major_locator(MaxNLocator(4, symmetric=True))
+            axes.yaxis.set_major_locator(MaxNLocator(4, symmetric=True))
+            axes.tick_params(labelleft=predator % columns == 0)
+            axes.spines[:].set_visible(True)
+            panels.append(axes)
+        figure.supxlabel(f"To the prey's right ({scene['unit']})")
+        figure.supylabel(f"Ahead of the prey ({scene['unit']})")
+        percent = FuncFormatter(lambda share, _: f"{100 * share:g}%")
+        place: dict[str, Any] = {"location": "top", "pad": 0.06 / rows} if narrow else {"shrink": 0.8 / rows}
+        figure.colorbar(cells, ax=panels, label="Time in a cell", format=percent, **place).minorticks_off()
+    return figure
+
+
+def _draw_body(axes: Axes, pose: Any, radius: float, colour: str) -> None:
+    x, y, cosine, sine = pose
+    axes.add_patch(Circle((x, y), radius, color=colour, zorder=3))
+    axes.plot([x, x + radius * cosine], [y, y + radius * sine], color=INK, linewidth=0.8, zorder=3)

@@ -1,0 +1,1 @@
+"""What a team does in recorded episodes: roles, strategies, subgroups and heat maps."""

@@ -1,0 +1,205 @@
+"""An experiment's config: every setting, checked as a whole."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pydantic import SerializeAsAny, ValidationError, model_validator
+
+from simulation.config.errors import explain, shown, unknown_kind
+from simulation.config.sizes import check_generation, check_history
+from simulation.core import limits
+from simulation.core.settings import ConfigError, KindSettings, Settings, plain_word, setting
+from simulation.methods.base import MethodSettings
+from simulation.worlds.base import WorldSettings
+
+SECTIONS: dict[str, type[KindSettings]] = {"world": WorldSettings, "method": MethodSettings}
+DEFAULT_KINDS = {"world": "khepera", "method": "multiple_pools"}
+
+
+class Config(Settings):
+    """Make one with `parse_config`, which turns whatever is wrong into one ConfigError."""
+
+    name: str = setting("Untitled", "Name", "What to call the experiment.", main=True, items=(1, 200))
+    seed: int = setting(
+        1, "Seed", "One config with one seed always gives the same result.", main=True, between=(0, 2**53 - 1)
+    )
+    generations: int = setting(
+        100, "Generations", "How long to evolve.", main=True, between=(1, limits.MAX_GENERATIONS)
+    )
+    episodes: int = setting(
+        10,
+        "Episodes",
+        "Episodes that each team plays in each generation: its lifetime.",
+        unit="per team",
+        main=True,
+        between=(1, 1000),
+    )
+    episode_budget: int = setting(
+        0,
+        "Episode budget",
+        "If not 0, it replaces the number of generations: each run evolves for as many whole generations as "
+        "this many episodes pay for, so that methods are compared at equal cost.",
+        unit="episodes",
+        between=(0, 10**13),
+    )
+    test_episodes: int = setting(
+        200,
+        "Test episodes",
+        "Fresh episodes behind each reported score, rounded up to whole lifetimes.",
+        between=(100, 10_000),
+    )
+    replications: int = setting(
+        1,
+        "Replications",
+        "Independent runs of each condition. Equal numbers share their randomness across conditions.",
+        between=(1, 1000),
+    )
+    first_replication: int = setting(
+        1, "First replication", "Set it to run one replication of a study alone.", between=(1, 1_000_000)
+    )
+    world: SerializeAsAny[WorldSettings]
+    method: SerializeAsAny[MethodSettings]
+    sweep: dict[str, list[Any]] = {}
+    conditions: dict[str, dict[str, Any]] = {}
+
+    @model_validator(mode="after")
+    def _check_as_a_whole(self) -> Self:
+        self.method.check(self.world)
+        check_generation(self.method.teams_until(1, self.world.predators), self.episodes)
+        if self.episode_budget:
+            cheapest, dearest = self.episodes_until(1), self.episodes_until(limits.MAX_GENERATIONS)
+            if not cheapest <= self.episode_budget <= dearest:
+                raise ConfigError(
+                    f"episode_budget must be 0, or from {cheapest:,} (one generation) to {dearest:,} "
+                    f"({limits.MAX_GENERATIONS:,} generations), not {self.episode_budget:,}.",
+                    "episode_budget",
+                )
+        check_history(self.planned_generations, self.world)
+        return self
+
+    def episodes_until(self, generation: int) -> int:
+        """How many episodes evolution plays before this generation."""
+        return self.episodes * self.method.teams_until(generation, self.world.predators)
+
+    @property
+    def planned_generations(self) -> int:
+        """The length of a run: `generations`, or what the episode budget pays for."""
+        if not self.episode_budget:
+            return self.generations
+        lengths = range(1, limits.MAX_GENERATIONS + 1)
+        return bisect_right(lengths, self.episode_budget, key=self.episodes_until)
+
+    @property
+    def total_episodes(self) -> int:
+        """Episodes that one run plays for evolution."""
+        return self.episodes_until(self.planned_generations)
+
+    @property
+    def compares_lengths(self) -> bool:
+        """Whether the sweep or a condition sets how long its runs are."""
+        varied = {key for changes in (self.sweep, *self.conditions.values()) for key in changes}
+        return bool(varied & {"generations", "episode_budget"})
+
+    def table(self) -> dict[str, Any]:
+        """Every setting as plain values, for JSON or TOML."""
+        return self.model_dump(mode="json")
+
+    def changed(self, changes: Mapping[str, Any]) -> "Config":
+        """A copy with some settings changed, by dotted key."""
+        return parse_config(with_changes(self.table(), changes))
+
+
+def parse_config(table: Mapping[str, Any]) -> Config:
+    """The config that a table describes, with defaults for what it leaves out."""
+    world = _parse_section("world", table.get("world", {}), defaults={})
+    assert isinstance(world, WorldSettings)
+    method = _parse_section("method", table.get("method", {}), defaults=world.method_defaults)
+    parts = {**table, "world": world, "method": method}
+    if isinstance(sweep := table.get("sweep"), Mapping):
+        parts["sweep"] = dotted(sweep)
+    if isinstance(conditions := table.get("conditions"), Mapping):
+        if len({str(name).strip() for name in conditions}) < len(conditions):
+            raise ConfigError("Two conditions' names differ only in the spaces around them.", "conditions")
+        parts["conditions"] = {
+            name: dotted(changes) if isinstance(changes, Mapping) else changes
+            for name, changes in conditions.items()
+        }
+    try:
+        return Config.model_validate(parts)
+    except ValidationError as error:
+        raise explain(error, Config, "", neighbours={"world": type(world), "method": type(method)}) from None
+
+
+def with_changes(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A copy of a config's table with some settings changed, by dotted key.
+
+    A section that changes its kind keeps the settings that both kinds have, and drops the others.
+    """
+    result = dict(table)
+    for key, value in sorted(changes.items(), key=lambda change: not change[0].endswith(".kind")):
+        section, dot, name = key.partition(".")
+        if not dot:
+            result[key] = value
+            continue
+        entries = result.get(section, {})
+        if not isinstance(entries, Mapping):
+            raise ConfigError(f"{key} is not a setting, as {section} holds a single value.", key)
+        if section == "sweep":
+            entries = dotted(entries)
+        elif section == "conditions" and not isinstance(value, Mapping):
+            name, value = _changed_condition(entries, name, value)
+        elif section in SECTIONS and name == "kind":
+            old = _kind(section, entries.get("kind", DEFAULT_KINDS[section]))
+            dropped = old.model_fields.keys() - _kind(section, value).model_fields.keys()
+            entries = {name: kept for name, kept in entries.items() if name not in dropped}
+        result[section] = {**entries, name: value}
+    return result
+
+
+def dotted(table: Mapping[str, Any]) -> dict[str, Any]:
+    """TOML reads an unquoted `world.prey = 2` as a table in a table; this gives it one key again."""
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        nested = isinstance(value, Mapping)
+        entries = {f"{key}.{name}": inner for name, inner in value.items()} if nested else {key: value}
+        if twice := entries.keys() & flat.keys():
+            raise ConfigError(f"{min(twice)} is given twice.", min(twice))
+        flat |= entries
+    return flat
+
+
+def _changed_condition(conditions: Mapping[str, Any], key: str, value: Any) -> tuple[str, Any]:
+    """The name and new table of the condition that `NAME.setting` is in. A name may itself hold dots."""
+    known = [name for name in conditions if key.startswith(f"{name}.")]
+    name = max(known, key=len, default=key.partition(".")[0])
+    changes = conditions.get(name, {})
+    if key == name or not isinstance(changes, Mapping):
+        return key, value  # for `parse_config` to refuse
+    return name, dotted(changes) | {key.removeprefix(f"{name}."): value}
+
+
+def _kind(section: str, name: Any) -> type[KindSettings]:
+    kinds = SECTIONS[section].all_kinds()
+    if not isinstance(name, str) or plain_word(name) not in kinds:
+        raise unknown_kind(section, name, kinds)
+    return kinds[plain_word(name)]
+
+
+def _parse_section(section: str, table: Any, defaults: Mapping[str, Any]) -> KindSettings:
+    if isinstance(table, SECTIONS[section]):
+        return table
+    if not isinstance(table, Mapping):
+        raise ConfigError(
+            f"{section} must be a table of settings, not {shown(table)}. "
+            f'To choose a {section}, set {section}.kind, such as "{DEFAULT_KINDS[section]}".',
+            section,
+        )
+    kind = _kind(section, table.get("kind", DEFAULT_KINDS[section]))
+    known_defaults = {name: value for name, value in defaults.items() if name in kind.model_fields}
+    neighbours = {"": Config} | {name: _kind(name, default) for name, default in DEFAULT_KINDS.items()}
+    del neighbours[section]
+    try:
+        return kind.model_validate({**known_defaults, **table, "kind": kind.model_fields["kind"].default})
+    except ValidationError as error:
+        raise explain(error, kind, f"{section}.", neighbours=neighbours) from None

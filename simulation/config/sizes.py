@@ -1,0 +1,37 @@
+"""Refuses a config whose generations or history would not fit in memory."""
+
+from simulation.core.limits import MAX_EPISODES_PER_GENERATION, MAX_HISTORY_BYTES, MAX_TEAMS_PER_GENERATION
+from simulation.core.settings import ConfigError
+from simulation.worlds.base import WorldSettings
+
+# A row of history: its figures, and each gene of its champion.
+_FIGURE_BYTES = 72
+_GENE_BYTES = 4
+
+
+def check_generation(teams: int, episodes: int) -> None:
+    """Refuse a generation that is too large for memory."""
+    if teams > MAX_TEAMS_PER_GENERATION:
+        raise ConfigError(
+            f"method.population is too large: a generation would hold {teams:,} teams in memory, and at most "
+            f"{MAX_TEAMS_PER_GENERATION:,} are allowed.",
+            "method.population",
+        )
+    if teams * episodes > MAX_EPISODES_PER_GENERATION:
+        raise ConfigError(
+            f"episodes must be at most {MAX_EPISODES_PER_GENERATION // teams:,} with {teams:,} teams in a "
+            f"generation, not {episodes:,}: memory allows {MAX_EPISODES_PER_GENERATION:,} episodes per "
+            "generation. Lower episodes or method.population.",
+            "episodes",
+        )
+
+
+def check_history(generations: int, world: WorldSettings) -> None:
+    """Refuse a run whose champions, one for each generation, are too many for memory."""
+    longest = MAX_HISTORY_BYTES // (_FIGURE_BYTES + world.predators * world.genes * _GENE_BYTES)
+    if generations > longest:
+        raise ConfigError(
+            f"generations must be at most {longest:,} with {world.predators} predators, not {generations:,}: "
+            f"a run's history must fit in {MAX_HISTORY_BYTES // 10**6} MB of memory.",
+            "generations",
+        )

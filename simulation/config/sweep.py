@@ -1,0 +1,128 @@
+"""Expands an experiment into its runs."""
+
+import itertools
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from simulation.config.errors import shown
+from simulation.config.model import Config, parse_config, with_changes
+from simulation.core import limits
+from simulation.core.settings import ConfigError
+
+# These describe the experiment as a whole, so they cannot differ between its conditions.
+NOT_VARIED = ("name", "replications", "first_replication", "sweep", "conditions", "world", "method")
+# The axis whose values are the names of a config's conditions.
+CONDITION_AXIS = "condition"
+
+
+class Condition(NamedTuple):
+    label: str  # empty where the experiment has only one
+    axes: dict[str, Any]  # this condition's value on each axis
+    config: Config  # of its first replication
+
+
+class PlannedRun(NamedTuple):
+    condition: str
+    axes: dict[str, Any]
+    replication: int
+    config: Config  # stands alone: one replication, no sweep, and its length in generations
+
+
+def expand(config: Config) -> list[PlannedRun]:
+    """Every run, replication by replication, so that a study that is cut short is still balanced."""
+    first, planned = config.first_replication, conditions(config)
+    return [
+        PlannedRun(label, axes, replication, alone.model_copy(update={"first_replication": replication}))
+        for replication in range(first, first + config.replications)
+        for label, axes, alone in planned
+    ]
+
+
+def conditions(config: Config) -> list[Condition]:
+    """Each named condition with each combination of the swept values. Raises ConfigError for a bad one."""
+    _check_axes(config)
+    base = config.table() | {"replications": 1, "sweep": {}, "conditions": {}}
+    found = []
+    for name, changes in (config.conditions or {"": {}}).items():
+        for values in itertools.product(*config.sweep.values()):
+            swept = dict(zip(config.sweep, values, strict=True))
+            try:
+                alone = parse_config(with_changes(base, changes | swept))
+                check_length_counts(alone, changes | swept)
+            except ConfigError as error:
+                raise ConfigError(f"{error} (In the condition {_label(name, swept)}.)", error.key) from None
+            table = alone.table()
+            # Axes hold values as they were understood, so "PAL" and "pal" are one value.
+            axes = {key: _value_at(table, key) for key in swept}
+            resolved = alone.model_copy(
+                update={"generations": alone.planned_generations, "episode_budget": 0}
+            )
+            named = {CONDITION_AXIS: name} if name else {}
+            found.append(Condition(_label(name, axes, config.sweep), named | axes, resolved))
+    _check_distinct(found)
+    return found
+
+
+def check_length_counts(config: Config, changes: Mapping[str, Any]) -> None:
+    """Refuse a change of `generations` that the config's episode budget would silently undo."""
+    if "generations" in changes and config.episode_budget:
+        raise ConfigError(
+            "generations has no effect while episode_budget sets the length. Change episode_budget instead, "
+            "or set it to 0.",
+            "generations",
+        )
+
+
+def _check_axes(config: Config) -> None:
+    for name, changes in config.conditions.items():
+        if not (0 < len(name) <= 80 and name.isprintable()):
+            raise ConfigError(
+                f"A condition's name must be one line of 1 to 80 characters, not {shown(name)}.", "conditions"
+            )
+        if both := changes.keys() & config.sweep.keys():
+            raise ConfigError(f"{min(both)} is both swept and set by the condition {name}.", "conditions")
+    for section, tables in (("sweep", [config.sweep]), ("conditions", config.conditions.values())):
+        for key in itertools.chain(*tables):
+            if key in NOT_VARIED or key.startswith(("sweep.", "conditions.")):
+                raise ConfigError(f"{section} cannot vary {key}: name one setting of a run.", section)
+    for key, values in config.sweep.items():
+        if not values:
+            raise ConfigError(f"sweep must list at least one value for {key}.", "sweep")
+    count = max(len(config.conditions), 1) * math.prod(map(len, config.sweep.values()))
+    if count > limits.MAX_CONDITIONS or count * config.replications > limits.MAX_RUNS:
+        raise ConfigError(
+            f"sweep and replications make {count:,} conditions and {count * config.replications:,} runs, but "
+            f"an experiment may have at most {limits.MAX_CONDITIONS:,} and {limits.MAX_RUNS:,}.",
+            "sweep" if count > limits.MAX_CONDITIONS else "replications",
+        )
+
+
+def _check_distinct(found: list[Condition]) -> None:
+    """A repeated condition would count the same runs twice in every statistic."""
+    seen = set()
+    for label, axes, _ in found:
+        if repr(axes) in seen:
+            raise ConfigError(f"sweep lists a value twice, so the condition {label} would repeat.", "sweep")
+        seen.add(repr(axes))
+
+
+def _value_at(table: dict[str, Any], key: str) -> Any:
+    section, dot, name = key.partition(".")
+    return table[section][name] if dot else table[key]
+
+
+def _label(name: str, axes: dict[str, Any], sweep: dict[str, list[Any]] | None = None) -> str:
+    parts = [name] if name else []
+    for key, value in axes.items():
+        section, _, short = key.rpartition(".")
+        if isinstance(value, list) and sweep and value in sweep[key]:
+            text = f"#{sweep[key].index(value) + 1}"
+        else:
+            text = value if isinstance(value, str) and sweep else shown(value)
+        parts.append(f"{section if short == 'kind' else short} = {text}")
+    return ", ".join(parts)
+
+
+def run_title(condition: str, replication: int) -> str:
+    return ", ".join(filter(None, [condition, f"replication {replication}"]))

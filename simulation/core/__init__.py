@@ -1,0 +1,1 @@
+"""What every other layer is made of: arrays, streams, episodes, measures, limits and settings."""

@@ -1,0 +1,218 @@
+"""How a setting is declared, once, for the form, the files, the error messages and the reference page."""
+
+import importlib
+import pkgutil
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, ClassVar, Literal, Self, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic.fields import FieldInfo
+
+Source = Literal["paper", "assumed"]
+SettingType = Literal["integer", "number", "boolean", "choice", "text", "list", "table", "section"]
+
+
+class ConfigError(ValueError):
+    """A config that cannot run. `key` is the dotted setting at fault, or empty if no single one is."""
+
+    def __init__(self, message: str, key: str = "") -> None:
+        super().__init__(message)
+        self.key = key
+
+
+def setting(
+    default: Any,
+    title: str,
+    help: str,
+    *,
+    unit: str = "",
+    source: Source | None = None,
+    main: bool = False,
+    between: tuple[float, float] | None = None,
+    items: tuple[int, int] | None = None,
+    columns: tuple[str, ...] = (),
+) -> Any:
+    """Declare a setting.
+
+    `source` says whether a paper states the default or we assumed it, and `main` puts the setting among the
+    few that a form shows first. `between` bounds a number, or each number of a list or table; `items` bounds
+    the length of a list, table or text.
+    """
+    extra: dict[str, Any] = {
+        "unit": unit,
+        "source": source,
+        "main": main,
+        "between": between,
+        "items": items,
+        "columns": columns,
+    }
+    return Field(default, title=title, description=help, json_schema_extra=extra)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """All that is known about one setting. A list holds numbers; a table holds rows of `columns`."""
+
+    name: str
+    title: str
+    help: str
+    unit: str
+    source: Source | None
+    main: bool
+    type: SettingType
+    default: Any
+    minimum: float | None
+    maximum: float | None
+    choices: tuple[str, ...]
+    items: tuple[int, int] | None
+    columns: tuple[str, ...]
+
+    @property
+    def allowed(self) -> str:
+        """What the setting takes, worded to follow "must be"."""
+        span = ""
+        if self.minimum is not None and self.maximum is not None:
+            span = f" from {self.minimum:,} to {self.maximum:,}"
+        fewest, most = self.items or (0, 0)
+        count = str(most) if fewest == most else f"{fewest} to {most}"
+        return {
+            "integer": f"a whole number{span}",
+            "number": f"a number{span}",
+            "boolean": "true or false",
+            "choice": "one of " + ", ".join(self.choices),
+            "text": f"one line of {count} characters",
+            "list": f"a list of {count} numbers{span}",
+            "table": f"{count} rows of [{', '.join(self.columns)}], with numbers{span}",
+            "section": "a table of settings",
+        }[self.type]
+
+    def admits(self, value: Any) -> bool:
+        """Whether a value of the right type is also within bounds."""
+        if self.items and not self.items[0] <= len(value) <= self.items[1]:
+            return False
+        if self.type == "text":
+            return not any(ord(letter) < 32 or 127 <= ord(letter) < 160 for letter in value)
+        if self.minimum is None or self.maximum is None:
+            return True
+        return all(self.minimum <= number <= self.maximum for number in _leaves(value))
+
+
+class Settings(BaseModel):
+    """A table of settings. It forgives how a value is spelt, but never guesses what was meant."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, str_strip_whitespace=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _read_as_typed(cls, value: Any, info: ValidationInfo) -> Any:
+        described = settings_by_name(cls).get(info.field_name or "")
+        if described is None:
+            return value
+        if described.type == "choice" and isinstance(value, str):
+            return plain_word(value)
+        if described.type == "text" and type(value) is int:
+            return str(value)
+        if described.type in ("integer", "number", "list", "table") and _holds_boolean(value):
+            raise ValueError("true and false are not numbers")
+        return value
+
+    @field_validator("*")
+    @classmethod
+    def _keep_in_bounds(cls, value: Any, info: ValidationInfo) -> Any:
+        described = settings_by_name(cls).get(info.field_name or "")
+        if described and not described.admits(value):
+            raise ValueError("out of bounds")
+        return value
+
+
+class KindSettings(Settings):
+    """The settings of one of several kinds (of world, or of method), each in a module of `package`."""
+
+    package: ClassVar[str]
+    title: ClassVar[str]
+    kind: str
+
+    @classmethod
+    def modules(cls) -> list[str]:
+        """Where the kinds that ship with predprey are defined."""
+        found = pkgutil.iter_modules(importlib.import_module(cls.package).__path__)
+        return [f"{cls.package}.{module.name}" for module in found]
+
+    @classmethod
+    def kinds(cls) -> dict[str, type[Self]]:
+        """The kinds that ship with predprey, by name."""
+        return {
+            name: kind for name, kind in cls.all_kinds().items() if kind.__module__.startswith(cls.package)
+        }
+
+    @classmethod
+    def all_kinds(cls) -> dict[str, type[Self]]:
+        """The kinds that ship with predprey, and those that the running program has defined."""
+        _import_kinds(cls)
+        family = [cls]
+        for parent in family:
+            family.extend(parent.__subclasses__())
+        named = {kind.model_fields["kind"].default: kind for kind in family}
+        return {name: named[name] for name in sorted(name for name in named if isinstance(name, str))}
+
+
+def describe(settings: type[Settings]) -> list[Setting]:
+    """The settings that a class declares with `setting`, in order."""
+    return list(settings_by_name(settings).values())
+
+
+@cache
+def settings_by_name(settings: type[Settings]) -> dict[str, Setting]:
+    return {name: _describe(name, field) for name, field in settings.model_fields.items() if field.title}
+
+
+def plain_word(text: str) -> str:
+    """A choice as it is stored: "Multiple pools" and "multiple-pools" both mean multiple_pools."""
+    return "_".join(text.casefold().replace("-", " ").split())
+
+
+def _describe(name: str, field: FieldInfo) -> Setting:
+    extra: Any = field.json_schema_extra
+    minimum, maximum = extra["between"] or (None, None)
+    kind = _type_of(field.annotation)
+    return Setting(
+        name=name,
+        title=field.title or name,
+        help=field.description or "",
+        unit=extra["unit"],
+        source=extra["source"],
+        main=extra["main"],
+        type=kind,
+        default=field.default,
+        minimum=minimum,
+        maximum=maximum,
+        choices=get_args(field.annotation) if kind == "choice" else (),
+        items=extra["items"],
+        columns=extra["columns"],
+    )
+
+
+def _type_of(annotation: Any) -> SettingType:
+    if get_origin(annotation) is Literal:
+        return "choice"
+    if get_origin(annotation) is tuple:
+        return "table" if get_origin(get_args(annotation)[0]) is tuple else "list"
+    plain: dict[Any, SettingType] = {int: "integer", float: "number", bool: "boolean", str: "text"}
+    return plain.get(annotation, "section")
+
+
+def _leaves(value: Any, depth: int = 2) -> list[Any]:
+    if depth and isinstance(value, list | tuple):
+        return [leaf for item in value for leaf in _leaves(item, depth - 1)]
+    return [value]
+
+
+def _holds_boolean(value: Any) -> bool:
+    return any(isinstance(leaf, bool) for leaf in _leaves(value))
+
+
+@cache
+def _import_kinds(family: type[KindSettings]) -> None:
+    for module in family.modules():
+        importlib.import_module(module)

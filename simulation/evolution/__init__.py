@@ -1,0 +1,1 @@
+"""One run: the driver, evaluation, checkpoints and history."""

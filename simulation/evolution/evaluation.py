@@ -1,0 +1,163 @@
+"""Tests teams on fresh episodes: ones that played no part in evolving or choosing them."""
+
+import copy
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+
+from simulation.behaviour.totals import team_measures
+from simulation.config.model import Config
+from simulation.core.arrays import Array
+from simulation.core.episode import Episode
+from simulation.core.streams import Stream
+from simulation.evolution.scoring import Scorer
+from simulation.worlds.base import Batch, Pursuit, World, build_world
+
+# The fewest episodes behind any reported figure. Points of a curve and measures of behaviour use this many.
+BRIEF_TEST = 100
+# Kernels number episodes in int32.
+MAX_EPISODE = 2**31 - 1
+# Episodes on which each recent champion tries out to be the final team.
+TRYOUT = 200
+
+
+class EpisodeScores(NamedTuple):
+    scores: Array  # [episodes]
+    captured: Array
+    lifetime: int = (
+        1  # a learning team carries what it learns through this many, so only lifetimes are independent
+    )
+
+    @property
+    def score(self) -> float:
+        return float(self.scores.mean(dtype=float))
+
+    @property
+    def capture_rate(self) -> float:
+        return float(self.captured.mean())
+
+    def notable(self) -> dict[str, int]:
+        """The numbers of the episode closest to the mean score, of the best and of the worst."""
+        places = abs(self.scores - self.score).argmin(), self.scores.argmax(), self.scores.argmin()
+        return dict(zip(("typical", "best", "worst"), map(int, places), strict=True))
+
+
+def run_stream(config: Config) -> Stream:
+    """All of a run's randomness comes from this, so equal replications of two conditions are paired."""
+    return Stream().child(config.seed, config.first_replication)
+
+
+class Evaluator:
+    """The fresh episodes of one run, numbered from 0. A learning team is born anew every `lifetime` of them."""
+
+    def __init__(self, config: Config, scorer: Scorer | None = None) -> None:
+        self.config = config
+        self.world = build_world(config.world, run_stream(config).child("world"))
+        self._scorer = scorer or Scorer()
+        self._stream = run_stream(config).child("test")
+
+    @property
+    def lifetime(self) -> int:
+        return self.config.episodes if self.world.learns else 1
+
+    def test(
+        self, team: Array, episodes: int | None = None, should_stop: Callable[[], bool] = lambda: False
+    ) -> EpisodeScores:
+        """The team's first episodes (by default `test_episodes` of them), rounded up to whole lifetimes."""
+        lives = self._lives(episodes or self.config.test_episodes)
+        return self._play(
+            self._checked(team)[None].repeat(lives, axis=0), np.arange(lives), self._stream, should_stop
+        )
+
+    def record(self, team: Array, episode: int, detail: bool = False) -> Episode:
+        """The episode that earns `test(team).scores[episode]`. With `detail`, also what went on in each robot."""
+        number = self._numbered(episode)
+        return next(
+            self.world.record(
+                self._checked(team), self._stream, range(number, number + 1), self.lifetime, detail
+            )
+        )
+
+    def recordings(self, team: Array, episodes: int = BRIEF_TEST) -> Iterator[Episode]:
+        """The team's first episodes, one at a time, rounded up to whole lifetimes."""
+        numbers = range(self._lives(episodes) * self.lifetime)
+        return self.world.record(self._checked(team), self._stream, numbers, self.lifetime, False)
+
+    def pursuit(self, team: Array, episode: int) -> Pursuit:
+        return self.world.pursuit(self._checked(team), self._stream, self._numbered(episode))
+
+    def baseline(self, kind: Literal["random", "scripted"]) -> EpisodeScores:
+        """The same episodes with a new random team in each life, or with predators that head for the prey."""
+        if kind == "scripted":
+            world, team = self.world.scripted()
+            return self.in_world(world).test(team)
+        lives, world = self._lives(self.config.test_episodes), self.world
+        genomes = world.genome.random(
+            self._stream.child("random teams"), lives * world.predators, world.genes
+        )
+        return self._play(
+            genomes.reshape(lives, world.predators, world.genes), np.arange(lives), self._stream
+        )
+
+    def without(self, member: int) -> Self:
+        """The same episodes with one predator fewer. Pass it teams without that member."""
+        return self.in_world(self.world.without(member))
+
+    def in_world(self, world: World) -> Self:
+        evaluator = copy.copy(self)
+        evaluator.world = world
+        return evaluator
+
+    def choose(self, teams: Array) -> Array:
+        """The team that does best on episodes kept for this purpose, the latest if they tie."""
+        lives = self._lives(TRYOUT)
+        stream = run_stream(self.config).child("choose")
+        tried = self._play(teams.repeat(lives, axis=0), np.tile(np.arange(lives), len(teams)), stream)
+        totals = tried.scores.reshape(len(teams), -1).sum(axis=1, dtype=float)
+        return teams[len(teams) - 1 - totals[::-1].argmax()]
+
+    def measures(self, team: Array) -> dict[str, float]:
+        """All that a result reports besides the score: the team's behaviour, and scores to compare with."""
+        sums: defaultdict[str, Array] = defaultdict(lambda: np.zeros(2))
+
+        def measured() -> Iterator[Episode]:
+            for episode in self.recordings(team):
+                for name, value_and_weight in self.world.measure(episode).items():
+                    sums[name] += value_and_weight
+                yield episode
+
+        found = team_measures(measured())
+        found |= {name: float(total / weight) for name, (total, weight) in sums.items() if weight}
+        others = {name: self.in_world(world).test(team) for name, world in self.world.variants().items()}
+        others |= {"random": self.baseline("random"), "scripted": self.baseline("scripted")}
+        for name, scores in others.items():
+            found |= {f"{name}_score": scores.score, f"{name}_capture_rate": scores.capture_rate}
+        return found
+
+    def _lives(self, episodes: int) -> int:
+        return math.ceil(episodes / self.lifetime)
+
+    def _play(
+        self,
+        teams: Array,
+        life_numbers: Array,
+        stream: Stream,
+        should_stop: Callable[[], bool] = lambda: False,
+    ) -> EpisodeScores:
+        count, predators, genes = teams.shape
+        members = np.arange(count * predators).reshape(count, predators)
+        batch = Batch(teams.reshape(-1, genes), members, life_numbers * self.lifetime, self.lifetime, stream)
+        played = self._scorer.play(self.world, batch, should_stop)
+        return EpisodeScores(played.scores.ravel(), played.captured.ravel(), self.lifetime)
+
+    def _checked(self, team: Array) -> Array:
+        return self.world.as_genomes(team, self.world.predators)
+
+    @staticmethod
+    def _numbered(episode: int) -> int:
+        if not 0 <= episode <= MAX_EPISODE:
+            raise ValueError(f"An episode's number must be from 0 to {MAX_EPISODE:,}, not {episode:,}.")
+        return episode

@@ -1,0 +1,1 @@
+"""A finished team, and the questions that can be put to it."""

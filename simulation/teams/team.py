@@ -1,0 +1,137 @@
+"""An evolved team, and the questions that can be put to it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import reduce
+from itertools import permutations
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from simulation.analysis.table import Table
+from simulation.behaviour.totals import Behaviour, observe
+from simulation.config.model import Config
+from simulation.core.arrays import Array
+from simulation.core.episode import Episode
+from simulation.core.settings import ConfigError
+from simulation.evolution.evaluation import EpisodeScores, Evaluator
+from simulation.teams.variations import Variation, ablation_table, probe_table
+
+if TYPE_CHECKING:
+    from simulation.worlds.base import Pursuit
+
+
+class Team:
+    """Genomes, [predators, genes], in the world of the run that they came from.
+
+    Every answer rests on that run's fresh episodes. Predators are numbered from 1, as on pages and in plots.
+    """
+
+    def __init__(self, config: Config, genomes: Array, removed: tuple[int, ...] = ()) -> None:
+        """`removed` has the index of each predator that was taken out of the config's team, in turn."""
+        self.config = config
+        self.genomes = genomes
+        self.evaluator = reduce(Evaluator.without, removed, Evaluator(config))
+        self._removed = removed
+        # Not `cached_property`: in Python 3.11 its lock would make one team wait for another's episodes.
+        self._scores: EpisodeScores | None = None
+        self._behaviour: Behaviour | None = None
+
+    @property
+    def scores(self) -> EpisodeScores:
+        """The score of each fresh episode, and whether it had a hold or capture."""
+        self._scores = self._scores or self.evaluator.test(self.genomes)
+        return self._scores
+
+    def episode_number(self, which: int | str) -> int:
+        """The number of the "typical" (closest to the mean), "best" or "worst" episode, or the number given."""
+        if not isinstance(which, str):
+            return which
+        notable = self.scores.notable()
+        if which not in notable:
+            raise ValueError(f"An episode is a number or one of {', '.join(notable)}, not {which!r}.")
+        return notable[which]
+
+    def record(self, episode: int | str = "typical", *, detail: bool = False) -> Episode:
+        """One fresh episode, frame by frame. `detail` adds what each robot senses and does."""
+        return self.evaluator.record(self.genomes, self.episode_number(episode), detail)
+
+    def pursuit(self, episode: int) -> "Pursuit":
+        """A fresh episode at its start, to be stepped with any robot steered from outside."""
+        return self.evaluator.pursuit(self.genomes, episode)
+
+    @property
+    def behaviour(self) -> Behaviour:
+        """Roles, strategies, heat maps and subgroups, over the episodes that a result's measures come from."""
+        self._behaviour = self._behaviour or observe(self.evaluator.recordings(self.genomes))
+        if self._behaviour is None:
+            raise ValueError("A team without predators has no behaviour to measure.")
+        return self._behaviour
+
+    def without(self, predator: int) -> "Team":
+        """The others alone, starting where they did."""
+        index = self._index(predator)
+        others = [member for member in range(len(self.genomes)) if member != index]
+        return Team(self.config, self.genomes[others], (*self._removed, index))
+
+    def with_clone(self, predator: int, of: int) -> "Team":
+        """This team with one predator replaced by a clone of a team-mate."""
+        genomes = self.genomes.copy()
+        genomes[self._index(predator)] = genomes[self._index(of)]
+        return Team(self.config, genomes, self._removed)
+
+    def under(self, **settings: Any) -> "Team":
+        """This team in a world with some settings changed, such as `prey_speed=1.5`."""
+        config = self.config.changed({f"world.{name}": value for name, value in settings.items()})
+        removed = () if "predators" in settings else self._removed
+        if (config.world.predators - len(removed), config.world.genes) != self.genomes.shape:
+            raise ConfigError(
+                f"A team of {len(self.genomes)} genomes of {self.genomes.shape[1]} genes doesn't fit a world "
+                f"that needs {config.world.predators - len(removed)} of {config.world.genes}."
+            )
+        return Team(config, self.genomes, removed)
+
+    def ablate(self) -> Table:
+        """The score with each predator removed, and with each replaced by a clone of each team-mate."""
+        return ablation_table(self.scores, self._ablations())
+
+    def probe(self, settings: Mapping[str, Sequence[Any]] | None = None) -> Table:
+        """The score under each value of each setting, changed one at a time. The world suggests some."""
+        probed = list(self._suggested_probes() if settings is None else self._probes(settings))
+        return probe_table(
+            self.scores,
+            (
+                ({"setting": name, "value": getattr(team.config.world, name)}, team.scores)
+                for name, team in probed
+            ),
+        )
+
+    def _ablations(self) -> Iterator[Variation]:
+        """A clone of an identical team-mate would change nothing, so there is none."""
+        numbers = range(1, len(self.genomes) + 1)
+        if len(numbers) > 1:
+            for predator in numbers:
+                yield {"treatment": "removed", "predator": predator}, self.without(predator).scores
+        for predator, mate in permutations(numbers, 2):
+            if not np.array_equal(self.genomes[predator - 1], self.genomes[mate - 1]):
+                change = {"treatment": "replaced", "predator": predator, "clone_of": mate}
+                yield change, self.with_clone(predator, of=mate).scores
+
+    def _probes(self, settings: Mapping[str, Sequence[Any]]) -> Iterator[tuple[str, "Team"]]:
+        for name, values in settings.items():
+            if isinstance(values, str) or not isinstance(values, Iterable):
+                raise ConfigError(f"A probe takes a list of values for {name}, such as [{values!r}].")
+            yield from ((name, self.under(**{name: value})) for value in values)
+
+    def _suggested_probes(self) -> Iterator[tuple[str, "Team"]]:
+        world = self.config.world
+        for name, values in world.probes().items():
+            for value in values:
+                if value != getattr(world, name):
+                    with suppress(ConfigError):  # such as half an arena, in which the robots no longer fit
+                        yield name, self.under(**{name: value})
+
+    def _index(self, predator: int) -> int:
+        if not 1 <= predator <= len(self.genomes):
+            raise ValueError(f"The team has predators 1 to {len(self.genomes)}, and no predator {predator}.")
+        return predator - 1
