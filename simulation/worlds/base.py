@@ -52,6 +52,13 @@ class WorldSettings(KindSettings):
     def probes(self) -> dict[str, list[Any]]:
         """Settings under which a finished team is worth testing, with values around the present ones."""
 
+    def check_scorable(self) -> None:
+        """Raise ConfigError if no team could score. New input is checked for this; a stored config is not."""
+
+    def canonical(self) -> Self:
+        """Settings with the same results, in which whatever can follow from other settings is left to."""
+        return self
+
     @classmethod
     def modules(cls) -> list[str]:
         return [f"{package}.settings" for package in super().modules() if not package.endswith(".base")]

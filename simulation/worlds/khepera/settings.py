@@ -18,6 +18,11 @@ PREDATOR_GENES = 4 * SENSORS + 1
 MAX_WEIGHT = 10
 # Predators within this many body diameters of a prey form its group: 165 mm by default.
 GROUP_BODIES = 3
+# A free prey of the paper's size and speed gets out of any corner in fewer than this many cycles.
+_HOLD_CYCLES = 20
+_PAPER_PREY_STEP_MM, _PAPER_BODY_MM, _PAPER_AXLE_MM = 9.6, 55, 53
+# A slower prey takes the same way in finer steps, which find stays up to a twentieth longer.
+_HOLD_MARGIN = 1.1
 
 _SHIPPED_PREY = tomllib.loads(Path(__file__).with_name("prey.toml").read_text(encoding="utf-8"))
 
@@ -116,12 +121,13 @@ class KheperaSettings(WorldSettings):
         source="assumed",
     )
     hold_cycles: int = setting(
-        20,
+        0,
         "Confined for",
-        "How long a prey must have stayed in one spot to count as held.",
+        "How long a prey must have stayed in one spot to count as held. With 0 it is longer than a free prey "
+        "ever lingers: 20 cycles for the paper's prey, and more for a slower or larger one.",
         unit="cycles",
         source="assumed",
-        between=(1, 1000),
+        between=(0, 10_000),
     )
     still_speed: float = setting(
         0.01,
@@ -233,6 +239,36 @@ class KheperaSettings(WorldSettings):
                 "world.speed_mm_s",
             )
         return self
+
+    def check_scorable(self) -> None:
+        if self.hold_rule != "confined" or self.cycles >= self.cycles_to_hold:
+            return
+        if not (self.hold_cycles or self.prey_speed):
+            raise ConfigError(
+                "With world.prey_speed = 0, a held prey cannot be told from a free one. To count a prey that "
+                "never moves as held, set world.hold_cycles.",
+                "world.prey_speed",
+            )
+        cause = "world.hold_cycles" if self.hold_cycles else "the prey's speed and size"
+        raise ConfigError(
+            f"world.cycles must be at least {self.cycles_to_hold:,}, not {self.cycles:,}: given {cause}, a "
+            "prey counts as held only after that many cycles in one spot, so no episode could score.",
+            "world.cycles",
+        )
+
+    def canonical(self) -> Self:
+        automatic = self.model_copy(update={"hold_cycles": 0})
+        return automatic if automatic.cycles_to_hold == self.cycles_to_hold else self
+
+    @property
+    def cycles_to_hold(self) -> int:
+        """`hold_cycles`, or the time that it stands for if it is 0."""
+        if self.hold_cycles:
+            return self.hold_cycles
+        step_mm = max(self.speed_mm_s * self.cycle_s * self.prey_speed, 1e-4)
+        size = max(self.body_mm / _PAPER_BODY_MM, self.axle_mm / _PAPER_AXLE_MM)
+        slowness = round(size * _PAPER_PREY_STEP_MM / step_mm, 6)
+        return math.ceil(round(_HOLD_MARGIN * _HOLD_CYCLES * slowness, 3)) if slowness > 1 else _HOLD_CYCLES
 
     @property
     def robots(self) -> int:

@@ -72,6 +72,6 @@ def physics_of(settings: KheperaSettings) -> Physics:
         learning=settings.learning,
         learning_rate=settings.learning_rate,
         zero_speed_rule=settings.hold_rule == "zero_speed",
-        hold_cycles=settings.hold_cycles,
+        hold_cycles=settings.cycles_to_hold,
         still_mm=settings.still_speed * prey_step_mm,
     )

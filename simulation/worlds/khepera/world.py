@@ -118,6 +118,8 @@ class KheperaWorld(World, settings=KheperaSettings):
                 "weights": rows["weights"][..., lane].copy(),
             }
         score = float(np.float32(held_cycles / settings.prey))
+        held = f"Held for {score:.0f} of {settings.cycles} cycles"
+        per_prey = f", on average over {settings.prey} prey" if settings.prey > 1 else ""
         return Episode(
             kind=settings.kind,
             scene=settings.scene(),
@@ -126,7 +128,7 @@ class KheperaWorld(World, settings=KheperaSettings):
             channels=channels,
             score=score,
             captured=held_cycles > 0,
-            outcome=f"Held for {score:.0f} of {settings.cycles} cycles" if held_cycles else "Never held",
+            outcome=held + per_prey if held_cycles else "Never held",
         )
 
     def _play(

@@ -10,7 +10,6 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
-from tests.experiments.access.route_table import EVERYONE, SCOPED, SIGNED_IN, UNSCOPED
 
 from experiments.access.pages import Access
 from experiments.live import routing
@@ -18,6 +17,7 @@ from experiments.models import Run
 from experiments.services import accounts, sharing
 from experiments.services.experiments import set_notes
 from experiments.views import report_files
+from tests.experiments.access.route_table import EVERYONE, SCOPED, SIGNED_IN, UNSCOPED
 from tests.support.factories import evolve_everything, queued
 from tests.support.sharing import MARKUP, body_of, can_connect, signed_in
 

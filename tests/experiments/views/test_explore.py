@@ -190,7 +190,7 @@ def test_a_visitor_pays_for_new_work_and_not_for_what_is_cached(run, monkeypatch
 
 
 def test_a_probe_whose_lifetimes_all_agree_still_has_an_interval(owner, owner_client):
-    run = evolved(owner, SMALL | {"world.learning": True}).runs.get()
+    run = evolved(owner, SMALL | {"world.learning": True, "world.hold_cycles": 20}).runs.get()
     path = f"/experiments/{run.experiment_id}/runs/{run.pk}/explore/probes/?setting=prey_speed&value=0"
     owner_client.get(path.replace("probes/", "probes.csv"))  # which waits for the work
     assert owner_client.get(path).context["rows"][-1]["capture_rate"] == {

@@ -85,5 +85,5 @@ def held(settings, path):
     for cycle, place in enumerate(path[1:], 1):
         if math.dist(place, anchor) > settings.body_mm / 2:
             anchor, since = place, cycle
-        marks.append(cycle - since >= settings.hold_cycles)
+        marks.append(cycle - since >= settings.cycles_to_hold)
     return marks
