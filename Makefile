@@ -10,11 +10,12 @@ run: .venv/installed-app
 test: .venv/installed-dev
 	$(BIN)/pytest $(ARGS)
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+	npm run --silent lint
 
 benchmark: .venv/installed-benchmark
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -29,3 +30,6 @@ EXTRAS_benchmark := [dev,benchmark]
 .venv/installed-%: .venv/pyvenv.cfg pyproject.toml requirements.txt
 	$(BIN)/python -m pip install --quiet --editable '.$(EXTRAS_$*)'
 	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent
