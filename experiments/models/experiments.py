@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models.functions import Now
 
 from experiments.models.fields import VerbatimJSONField
+from experiments.models.workers import Worker
 
 
 class State(models.TextChoices):
@@ -20,6 +21,16 @@ class State(models.TextChoices):
 
 ACTIVE_STATES = (State.QUEUED, State.RUNNING)
 
+_HAS_WORKER = models.Exists(
+    Worker.objects.filter(present_until__gt=Now(), engine_version=models.OuterRef("engine_version"))
+)
+# A run that no present worker could take or is evolving.
+LACKS_WORKER = models.Q(~_HAS_WORKER, state__in=ACTIVE_STATES) & ~models.Q(lease_until__gt=Now())
+# A worker that dies cannot say so, and leaves its runs stored as running.
+ABANDONED = models.Q(state=State.RUNNING) & (models.Q(lease_until__lte=Now()) | LACKS_WORKER)
+# The state that people and programs are told.
+SHOWN_STATE = models.Case(models.When(ABANDONED, then=models.Value(State.QUEUED.value)), default="state")
+
 
 class Experiment(models.Model):
     """A config as it was submitted. Its state follows from its runs."""
@@ -30,6 +41,8 @@ class Experiment(models.Model):
     config = VerbatimJSONField()  # the order of its axes decides the order and labels of its runs
     created_at = models.DateTimeField(auto_now_add=True)
     served_at = models.DateTimeField(null=True)  # its last turn on a worker
+    # The config's length settings, while an extension of the whole experiment can still be cancelled.
+    length_before_extension = models.JSONField(null=True)
 
     class Meta:
         ordering = ["-id"]

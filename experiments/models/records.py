@@ -17,7 +17,10 @@ class Checkpoint(models.Model):
 
 
 class HistorySlice(models.Model):
-    """Consecutive generations that were committed together, in the format of `simulation.evolution.history`."""
+    """Consecutive generations that were committed together, in the format of `simulation.evolution.history`.
+
+    Slices from the run's `generation` on belong to a cancelled extension, and are no part of its history.
+    """
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="slices", db_index=False)
     first_generation = models.IntegerField()
@@ -51,3 +54,25 @@ class RecordedEpisode(models.Model):
 
     def __str__(self) -> str:
         return f"{self.label} episode of run {self.run_id}"
+
+
+class SavePoint(models.Model):
+    """A run as it once stood, to which it can be put back. See `experiments.services.extensions`."""
+
+    class Kind(models.TextChoices):
+        RESULT = "result"  # as it had finished, before an extension
+        PROGRESS = "progress"  # as far as an extension had come, when it was cancelled
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="save_points", db_index=False)
+    kind = models.CharField(max_length=8, choices=Kind)
+    generation = models.IntegerField()
+    columns = VerbatimJSONField()  # of the run, by name
+    team = models.BinaryField(null=True)
+    checkpoint = models.BinaryField()
+    recordings = VerbatimJSONField()  # each episode's JSON text, by label
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "kind"], name="one_save_point_per_kind")]
+
+    def __str__(self) -> str:
+        return f"saved {self.kind} of run {self.run_id}"
