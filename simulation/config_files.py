@@ -1,7 +1,7 @@
 """Configs as TOML: users' files, the presets, and `--set key=value`."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import tomli_w
 
 from simulation.config.errors import shown
-from simulation.config.model import Config, parse_config, with_changes
-from simulation.config.sweep import check_length_counts, conditions
+from simulation.config.model import Config, parse_config
+from simulation.config.new_input import accept
 from simulation.core import limits
 from simulation.core.settings import ConfigError
 
@@ -34,7 +34,20 @@ def presets(folder: Path = PRESET_FOLDER) -> dict[str, Preset]:
     return found
 
 
-def load_config(source: str | Path, overrides: Iterable[str] = ()) -> Config:
+def new_config(
+    base: Config | str | Path | None,
+    changes: Mapping[str, Any] | None = None,
+    *,
+    is_stored: Callable[[Config], bool] | None = None,
+) -> Config:
+    """The defaults, or a preset, TOML file or config, with a user's changes. See `accept`."""
+    table = {} if base is None else base.table() if isinstance(base, Config) else parse_toml(_read(base))
+    return accept(table, changes, is_stored=is_stored)
+
+
+def load_config(
+    source: str | Path, overrides: Iterable[str] = (), *, is_stored: Callable[[Config], bool] | None = None
+) -> Config:
     """The config in a TOML file or a preset, after overrides of the form `key=value`."""
     changes = {}
     for override in overrides:
@@ -42,10 +55,7 @@ def load_config(source: str | Path, overrides: Iterable[str] = ()) -> Config:
         if not (key and equals):
             raise ConfigError(f"--set takes key=value, such as world.predators=4, not {shown(override)}.")
         changes[key] = value if key == "name" and not value.startswith(('"', "'")) else parse_value(value)
-    config = parse_config(with_changes(parse_toml(_read(source)), changes))
-    check_length_counts(config, changes)
-    conditions(config)
-    return config
+    return new_config(source, changes, is_stored=is_stored)
 
 
 def parse_toml(text: str) -> dict[str, Any]:

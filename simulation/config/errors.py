@@ -1,13 +1,15 @@
-"""Turns what pydantic found into one message that names the setting and what is allowed."""
+"""Turns what pydantic found into messages that name the setting and what is allowed."""
 
+import re
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
 from pydantic import ValidationError
 
-from simulation.core.settings import ConfigError, Settings, settings_by_name
+from simulation.core.limits import MAX_LISTED_MISTAKES
+from simulation.core.settings import ConfigError, Settings, SeveralMistakes, settings_by_name
 
 _SHAPES = {
     "sweep": 'a table of settings with lists of values, such as "world.predators" = [2, 3, 4]',
@@ -15,11 +17,44 @@ _SHAPES = {
 }
 
 
+class BadValue(ConfigError):
+    """A mistake in one key or value, whatever the other settings are."""
+
+
+class _Brief(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        # TOML can spell in hexadecimal a number that Python declines to write out.
+        return super().repr_int(x, level) if x.bit_length() < 1000 else "a huge number"
+
+
 def explain(
     error: ValidationError, settings: type[Settings], prefix: str, neighbours: Mapping[str, type[Settings]]
 ) -> ConfigError:
-    """The first problem in one table. A key in the wrong table is looked for among its `neighbours`."""
-    problem = error.errors()[0]
+    """The mistakes in one table. A key in the wrong table is looked for among its `neighbours`."""
+    first_of_each: dict[Any, Mapping[str, Any]] = {}
+    for problem in error.errors():
+        first_of_each.setdefault(problem["loc"][:1], problem)
+    listed = list(first_of_each.values())[:MAX_LISTED_MISTAKES]
+    return SeveralMistakes([_explained(problem, settings, prefix, neighbours) for problem in listed])
+
+
+def independent(problems: Iterable[ConfigError], of: Sequence[ConfigError]) -> list[ConfigError]:
+    """The problems that say nothing of a setting already at fault, and so cannot be blaming its stand-in."""
+    at_fault = {earlier.key for earlier in of}
+    names = {key.rpartition(".")[2] for key in at_fault if key not in _SHAPES} - {"kind"}
+    return [
+        problem
+        for problem in problems
+        if isinstance(problem, BadValue) or names.isdisjoint(re.findall(r"\w+", str(problem)))
+    ]
+
+
+def _explained(
+    problem: Mapping[str, Any],
+    settings: type[Settings],
+    prefix: str,
+    neighbours: Mapping[str, type[Settings]],
+) -> ConfigError:
     if isinstance(cause := problem.get("ctx", {}).get("error"), ConfigError):
         return cause
     if not problem["loc"]:
@@ -27,20 +62,20 @@ def explain(
     name, *inside = problem["loc"]
     key = f"{prefix}{name}"
     if problem["type"] in ("extra_forbidden", "invalid_key"):
-        return ConfigError(_unknown_key(str(name), settings, prefix, neighbours), key)
+        return BadValue(_unknown_key(str(name), settings, prefix, neighbours), key)
     described = settings_by_name(settings).get(str(name))
     allowed = described.allowed if described else _SHAPES.get(str(name))
     if allowed is None:
         return ConfigError(f"{key}: {problem['msg']}.", key)
     if inside:
         place = f"entry {inside[0] + 1}" if isinstance(inside[0], int) else shown(inside[0])
-        return ConfigError(f"{key} must be {allowed}, but {place} has {shown(problem['input'])}.", key)
-    return ConfigError(f"{key} must be {allowed}, not {shown(problem['input'])}.", key)
+        return BadValue(f"{key} must be {allowed}, but {place} has {shown(problem['input'])}.", key)
+    return BadValue(f"{key} must be {allowed}, not {shown(problem['input'])}.", key)
 
 
 def unknown_kind(section: str, name: Any, kinds: Iterable[str]) -> ConfigError:
     key = f"{section}.kind"
-    return ConfigError(f"{key} must be one of {', '.join(kinds)}, not {shown(name)}.", key)
+    return BadValue(f"{key} must be one of {', '.join(kinds)}, not {shown(name)}.", key)
 
 
 def shown(value: Any) -> str:
@@ -48,8 +83,8 @@ def shown(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, list | tuple) and len(value) > 6:
-        return f"these {len(value)}: {reprlib.repr(list(value))}"
-    return reprlib.repr(list(value) if isinstance(value, tuple) else value)
+        return f"these {len(value)}: {_Brief().repr(list(value))}"
+    return _Brief().repr(list(value) if isinstance(value, tuple) else value)
 
 
 def _unknown_key(

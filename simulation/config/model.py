@@ -6,10 +6,10 @@ from typing import Any, Self
 
 from pydantic import SerializeAsAny, ValidationError, model_validator
 
-from simulation.config.errors import explain, shown, unknown_kind
+from simulation.config.errors import explain, independent, shown, unknown_kind
 from simulation.config.sizes import check_generation, check_history
 from simulation.core import limits
-from simulation.core.settings import ConfigError, KindSettings, Settings, plain_word, setting
+from simulation.core.settings import ConfigError, KindSettings, Settings, equals, plain_word, refuse, setting
 from simulation.methods.base import MethodSettings
 from simulation.worlds.base import WorldSettings
 
@@ -25,7 +25,12 @@ class Config(Settings):
         1, "Seed", "One config with one seed always gives the same result.", main=True, between=(0, 2**53 - 1)
     )
     generations: int = setting(
-        100, "Generations", "How long to evolve.", main=True, between=(1, limits.MAX_GENERATIONS)
+        100,
+        "Generations",
+        "How long to evolve.",
+        main=True,
+        between=(1, limits.MAX_GENERATIONS),
+        only_if=[equals("episode_budget", 0)],
     )
     episodes: int = setting(
         10,
@@ -56,7 +61,10 @@ class Config(Settings):
         between=(1, 1000),
     )
     first_replication: int = setting(
-        1, "First replication", "Set it to run one replication of a study alone.", between=(1, 1_000_000)
+        1,
+        "First replication",
+        "Set it to run one replication of a study alone.",
+        between=(1, limits.MAX_REPLICATION),
     )
     world: SerializeAsAny[WorldSettings]
     method: SerializeAsAny[MethodSettings]
@@ -76,6 +84,12 @@ class Config(Settings):
                     "episode_budget",
                 )
         check_history(self.planned_generations, self.world)
+        if self.first_replication > (latest := limits.MAX_REPLICATION + 1 - self.replications):
+            raise ConfigError(
+                f"first_replication must be at most {latest:,} with {self.replications:,} replications, not "
+                f"{self.first_replication:,}.",
+                "first_replication",
+            )
         return self
 
     def episodes_until(self, generation: int) -> int:
@@ -106,12 +120,48 @@ class Config(Settings):
         return self.model_dump(mode="json")
 
     def changed(self, changes: Mapping[str, Any]) -> "Config":
-        """A copy with some settings changed, by dotted key."""
+        """A copy with some settings changed, by dotted key. A user's changes go through `accept`."""
         return parse_config(with_changes(self.table(), changes))
 
 
 def parse_config(table: Mapping[str, Any]) -> Config:
     """The config that a table describes, with defaults for what it leaves out."""
+    config, problems = salvage(table)
+    refuse(problems)
+    assert config is not None
+    return config
+
+
+def salvage(table: Mapping[str, Any]) -> tuple[Config | None, list[ConfigError]]:
+    """Every mistake in a table, and the config that is left, if any, with defaults in their places."""
+    problems: list[ConfigError] = []
+    while len(problems) < limits.MAX_LISTED_MISTAKES:
+        try:
+            return _parse_until_a_mistake(table), problems
+        except ConfigError as error:
+            problems += independent(error.problems, of=problems)
+            rest = _without(table, [problem.key for problem in error.problems])
+            if rest == table:
+                break
+            table = rest
+    return None, problems
+
+
+def _without(table: Mapping[str, Any], keys: list[str]) -> dict[str, Any]:
+    """A whole section goes where its kind is at fault, or a setting that it leaves to the default."""
+    rest = dict(table)
+    for key in keys:
+        section, _, name = key.partition(".")
+        if key in rest or section not in SECTIONS:
+            rest.pop(key, None)
+        elif isinstance(entries := rest.get(section), Mapping) and name in entries and name != "kind":
+            rest[section] = {other: value for other, value in entries.items() if other != name}
+        else:
+            rest.pop(section, None)
+    return rest
+
+
+def _parse_until_a_mistake(table: Mapping[str, Any]) -> Config:
     world = _parse_section("world", table.get("world", {}), defaults={})
     assert isinstance(world, WorldSettings)
     method = _parse_section("method", table.get("method", {}), defaults=world.method_defaults)

@@ -1,6 +1,7 @@
 """Writes the reference page of all settings: `python -m simulation.config.reference > docs/settings.md`."""
 
 import json
+import re
 from collections.abc import Iterable
 
 from simulation.config.model import Config
@@ -39,6 +40,14 @@ kind = "multiple_pools"
 ```
 
 When a sweep, a condition or `--set` changes a `kind`, the settings that both kinds have keep their values.
+
+Nothing that you give is silently ignored:
+
+- `--set` or `configure` on a swept setting fixes it at that value, and its axis leaves the sweep.
+- A change, a sweep or a condition is refused if its setting has no effect in any run, and so are two conditions
+  that come to the same.
+- A file may keep a value that has no effect, as long as it also states the setting that switches it off.
+
 *Source* says whether a paper states the default or we assumed it."""
 
 
@@ -72,8 +81,10 @@ def _table(settings: Iterable[Setting]) -> str:
     for setting in settings:
         long = setting.type in ("list", "table") and len(setting.default) > 8
         default = "built in" if long else f"`{json.dumps(setting.default)}` {setting.unit}".strip()
+        needs = f" No effect unless {' and '.join(map(str, setting.only_if))}." if setting.only_if else ""
+        meaning = setting.help + re.sub(r"\b\w+[._]\w+\b", r"`\g<0>`", needs)
         rows.append(
-            f"| `{setting.name}` | {default} | {setting.allowed} | {setting.source or ''} | {setting.help} |"
+            f"| `{setting.name}` | {default} | {setting.allowed} | {setting.source or ''} | {meaning} |"
         )
     return "\n".join(rows)
 

@@ -2,18 +2,32 @@
 
 import itertools
 import math
+import textwrap
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from simulation.config.errors import shown
 from simulation.config.model import Config, parse_config, with_changes
 from simulation.core import limits
-from simulation.core.settings import ConfigError
+from simulation.core.settings import ConfigError, refuse
 
 # These describe the experiment as a whole, so they cannot differ between its conditions.
 NOT_VARIED = ("name", "replications", "first_replication", "sweep", "conditions", "world", "method")
 # The axis whose values are the names of a config's conditions.
 CONDITION_AXIS = "condition"
+
+
+class StudyError(ConfigError):
+    """A mistake that lies in what the sweep or the conditions make of a setting, not in its own value."""
+
+
+class Combination(NamedTuple):
+    """One named condition with one value of each swept setting."""
+
+    name: str
+    swept: dict[str, Any]
+    changes: dict[str, Any]  # the swept values, and those of the named condition
+    config: Config  # still with its episode budget
 
 
 class Condition(NamedTuple):
@@ -40,32 +54,48 @@ def expand(config: Config) -> list[PlannedRun]:
 
 
 def conditions(config: Config) -> list[Condition]:
-    """Each named condition with each combination of the swept values. Raises ConfigError for a bad one."""
+    """Each named condition with each combination of the swept values. Raises ConfigError for bad ones."""
+    found = []
+    for name, swept, _, alone in combinations(config):
+        table = alone.table()
+        # Axes hold values as they were understood, so "PAL" and "pal" are one value.
+        axes = {key: _value_at(table, key) for key in swept}
+        resolved = alone.model_copy(update={"generations": alone.planned_generations, "episode_budget": 0})
+        named = {CONDITION_AXIS: name} if name else {}
+        found.append(Condition(_label(name, axes, config.sweep), named | axes, resolved))
+    _check_distinct(found)
+    return found
+
+
+def combinations(config: Config) -> list[Combination]:
+    """The conditions as they were asked for. A mistake is reported for the first condition that has it."""
     _check_axes(config)
     base = config.table() | {"replications": 1, "sweep": {}, "conditions": {}}
     found = []
+    problems: dict[str, ConfigError] = {}
     for name, changes in (config.conditions or {"": {}}).items():
         for values in itertools.product(*config.sweep.values()):
             swept = dict(zip(config.sweep, values, strict=True))
             try:
                 alone = parse_config(with_changes(base, changes | swept))
-                check_length_counts(alone, changes | swept)
+                _check_length_counts(alone, changes | swept)
+                found.append(Combination(name, swept, changes | swept, alone))
             except ConfigError as error:
-                raise ConfigError(f"{error} (In the condition {_label(name, swept)}.)", error.key) from None
-            table = alone.table()
-            # Axes hold values as they were understood, so "PAL" and "pal" are one value.
-            axes = {key: _value_at(table, key) for key in swept}
-            resolved = alone.model_copy(
-                update={"generations": alone.planned_generations, "episode_budget": 0}
-            )
-            named = {CONDITION_AXIS: name} if name else {}
-            found.append(Condition(_label(name, axes, config.sweep), named | axes, resolved))
-    _check_distinct(found)
+                for problem in error.problems:
+                    problems.setdefault(str(problem), in_condition(problem, name, swept))
+                if len(problems) >= limits.MAX_LISTED_MISTAKES:
+                    refuse(list(problems.values()))
+    refuse(list(problems.values()))
     return found
 
 
-def check_length_counts(config: Config, changes: Mapping[str, Any]) -> None:
-    """Refuse a change of `generations` that the config's episode budget would silently undo."""
+def in_condition(problem: ConfigError, name: str, swept: dict[str, Any]) -> StudyError:
+    label = textwrap.shorten(_label(name, swept), 200, placeholder="…")
+    return StudyError(f"{problem} (In the condition {label}.)", problem.key)
+
+
+def _check_length_counts(config: Config, changes: Mapping[str, Any]) -> None:
+    """Refuse a condition whose `generations` an episode budget would undo."""
     if "generations" in changes and config.episode_budget:
         raise ConfigError(
             "generations has no effect while episode_budget sets the length. Change episode_budget instead, "
@@ -75,6 +105,14 @@ def check_length_counts(config: Config, changes: Mapping[str, Any]) -> None:
 
 
 def _check_axes(config: Config) -> None:
+    for section, tables in (("sweep", [config.sweep]), ("conditions", config.conditions.values())):
+        if (most := max(map(len, tables), default=0)) > limits.MAX_VARIED_SETTINGS:
+            raise ConfigError(
+                f"{section} may vary at most {limits.MAX_VARIED_SETTINGS} settings, not {most:,}.", section
+            )
+        for key in itertools.chain(*tables):
+            if key in NOT_VARIED or key.startswith(("sweep.", "conditions.")):
+                raise ConfigError(f"{section} cannot vary {key}: name one setting of a run.", section)
     for name, changes in config.conditions.items():
         if not (0 < len(name) <= 80 and name.isprintable()):
             raise ConfigError(
@@ -82,10 +120,6 @@ def _check_axes(config: Config) -> None:
             )
         if both := changes.keys() & config.sweep.keys():
             raise ConfigError(f"{min(both)} is both swept and set by the condition {name}.", "conditions")
-    for section, tables in (("sweep", [config.sweep]), ("conditions", config.conditions.values())):
-        for key in itertools.chain(*tables):
-            if key in NOT_VARIED or key.startswith(("sweep.", "conditions.")):
-                raise ConfigError(f"{section} cannot vary {key}: name one setting of a run.", section)
     for key, values in config.sweep.items():
         if not values:
             raise ConfigError(f"sweep must list at least one value for {key}.", "sweep")

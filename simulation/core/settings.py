@@ -2,12 +2,16 @@
 
 import importlib
 import pkgutil
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar, Literal, Self, get_args, get_origin
+from operator import attrgetter
+from typing import Any, ClassVar, Literal, NamedTuple, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 from pydantic.fields import FieldInfo
+
+from simulation.core import limits
 
 Source = Literal["paper", "assumed"]
 SettingType = Literal["integer", "number", "boolean", "choice", "text", "list", "table", "section"]
@@ -19,6 +23,53 @@ class ConfigError(ValueError):
     def __init__(self, message: str, key: str = "") -> None:
         super().__init__(message)
         self.key = key
+
+    @property
+    def problems(self) -> Sequence["ConfigError"]:
+        """Each mistake on its own."""
+        return [self]
+
+
+class SeveralMistakes(ConfigError):
+    """Its message has a line for each, and its key is that of the first."""
+
+    def __init__(self, problems: Sequence[ConfigError]) -> None:
+        super().__init__("\n".join(map(str, problems)), problems[0].key)
+        self._problems = problems
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._problems,)
+
+    @property
+    def problems(self) -> Sequence[ConfigError]:
+        return self._problems
+
+
+def refuse(problems: Sequence[ConfigError]) -> None:
+    """Raise one ConfigError for all of these, if there are any."""
+    if problems:
+        listed = problems[: limits.MAX_LISTED_MISTAKES]
+        raise (listed[0] if len(listed) == 1 else SeveralMistakes(listed)) from None
+
+
+class Requirement(NamedTuple):
+    """What another setting must be for a setting to have any effect."""
+
+    key: str  # dotted: "world.learning"
+    wording: str  # to follow the key: "is on"
+    is_met: Callable[[Any], object]  # given the config of one run
+
+    def __str__(self) -> str:
+        return f"{self.key} {self.wording}"
+
+
+def equals(key: str, value: Any) -> Requirement:
+    wording = "is on" if value is True else f"is {value}"
+    return Requirement(key, wording, lambda config: attrgetter(key)(config) == value)
+
+
+def above(key: str, bound: float) -> Requirement:
+    return Requirement(key, f"is above {bound}", lambda config: attrgetter(key)(config) > bound)
 
 
 def setting(
@@ -32,12 +83,13 @@ def setting(
     between: tuple[float, float] | None = None,
     items: tuple[int, int] | None = None,
     columns: tuple[str, ...] = (),
+    only_if: Sequence[Requirement] = (),
 ) -> Any:
     """Declare a setting.
 
     `source` says whether a paper states the default or we assumed it, and `main` puts the setting among the
     few that a form shows first. `between` bounds a number, or each number of a list or table; `items` bounds
-    the length of a list, table or text.
+    the length of a list, table or text. The setting has an effect `only_if` all these requirements are met.
     """
     extra: dict[str, Any] = {
         "unit": unit,
@@ -46,6 +98,7 @@ def setting(
         "between": between,
         "items": items,
         "columns": columns,
+        "only_if": tuple(only_if),
     }
     return Field(default, title=title, description=help, json_schema_extra=extra)
 
@@ -67,6 +120,7 @@ class Setting:
     choices: tuple[str, ...]
     items: tuple[int, int] | None
     columns: tuple[str, ...]
+    only_if: tuple[Requirement, ...]
 
     @property
     def allowed(self) -> str:
@@ -190,6 +244,7 @@ def _describe(name: str, field: FieldInfo) -> Setting:
         choices=get_args(field.annotation) if kind == "choice" else (),
         items=extra["items"],
         columns=extra["columns"],
+        only_if=extra["only_if"],
     )
 
 

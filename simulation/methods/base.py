@@ -24,6 +24,10 @@ class MethodSettings(KindSettings):
     fewest_predators: ClassVar[int] = 0
     # Whether a run repeats exactly on every kind of machine.
     portable: ClassVar[bool] = True
+    # Whether it may use the world's mutation, and ask for what predators have learned. A method that never does
+    # says so, and then the settings of those are refused as having no effect.
+    mutates: ClassVar[bool] = True
+    inherits_learning: ClassVar[bool] = True
 
     population: int = setting(
         100,

@@ -17,6 +17,7 @@ class BestPartnerSettings(GeneticSettings):
 
     title: ClassVar[str] = "Best partner"
     fewest_predators: ClassVar[int] = 1
+    inherits_learning: ClassVar[bool] = False
     kind: Literal["best_partner"] = "best_partner"
 
     def build(self, world: World) -> Method:

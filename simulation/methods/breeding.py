@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import model_validator
 
 from simulation.core.arrays import Array
-from simulation.core.settings import ConfigError, setting
+from simulation.core.settings import ConfigError, equals, setting
 from simulation.core.streams import Stream
 from simulation.methods.base import Method, MethodSettings
 from simulation.worlds.base import World
@@ -25,10 +25,20 @@ class GeneticSettings(MethodSettings):
         "picks the best of a few.",
     )
     parent_share: float = setting(
-        0.2, "Share that breeds", "For truncation selection.", source="paper", between=(0.01, 1)
+        0.2,
+        "Share that breeds",
+        "How much of each pool, from the best down, become parents.",
+        source="paper",
+        between=(0.01, 1),
+        only_if=[equals("method.selection", "truncation")],
     )
     tournament_size: int = setting(
-        2, "Tournament size", "For tournament selection.", source="assumed", between=(2, 16)
+        2,
+        "Tournament size",
+        "How many genomes compete to be each parent.",
+        source="assumed",
+        between=(2, 16),
+        only_if=[equals("method.selection", "tournament")],
     )
     elitism: int = setting(
         0,

@@ -11,7 +11,7 @@ import numpy as np
 
 from simulation.core import limits
 from simulation.core.arrays import Array
-from simulation.core.settings import ConfigError, setting
+from simulation.core.settings import ConfigError, Requirement, above, setting
 from simulation.core.streams import Stream
 from simulation.methods.base import Evaluation, Method, State, Trial, trial_of_teams
 from simulation.methods.breeding import GeneticMethod, GeneticSettings
@@ -22,12 +22,19 @@ _RECENCY = 1 / 16
 # One island in this many is replaced each time.
 _REPLACED = 4
 
+_MUTATIONS_FALL = Requirement(
+    "method.first_mutations",
+    "is above method.last_mutations",
+    lambda config: config.method.first_mutations > config.method.last_mutations,
+)
+
 
 class IslandsSettings(GeneticSettings):
     """Several small populations of whole teams. At intervals, the strongest replace the weakest."""
 
     title: ClassVar[str] = "Islands"
     fewest_predators: ClassVar[int] = 1
+    inherits_learning: ClassVar[bool] = False
     kind: Literal["islands"] = "islands"
     islands: int = setting(4, "Islands", "How many populations evolve apart.", main=True, between=(1, 1000))
     period: int = setting(
@@ -37,12 +44,14 @@ class IslandsSettings(GeneticSettings):
         unit="generations",
         main=True,
         between=(1, limits.MAX_GENERATIONS),
+        only_if=[above("method.islands", 1)],
     )
     clones: bool = setting(
         False,
         "Teams of clones",
         "All predators share one genome, so there are fewer genes to find. It suits predators that sense the prey.",
         main=True,
+        only_if=[above("world.predators", 1)],
     )
     first_mutations: float = setting(
         1.0,
@@ -62,6 +71,7 @@ class IslandsSettings(GeneticSettings):
         "The time from one halving to the next.",
         unit="generations",
         between=(1, limits.MAX_GENERATIONS),
+        only_if=[_MUTATIONS_FALL],
     )
 
     def mutations_in(self, generation: int) -> float:

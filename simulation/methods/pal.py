@@ -9,12 +9,15 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from simulation.core import limits
-from simulation.core.settings import ConfigError, setting
+from simulation.core.settings import ConfigError, Requirement, above, setting
 from simulation.core.streams import Stream
 from simulation.methods.base import Evaluation, Method, State, Trial
 from simulation.methods.best_partner import BestPartner, best_of_each
 from simulation.methods.breeding import GeneticSettings
 from simulation.worlds.base import World, WorldSettings
+
+# In a pair, all combinations of the one other pool's samples are just those samples.
+_NOT_A_PAIR = Requirement("world.predators", "is not 2", lambda config: config.world.predators != 2)
 
 
 class PalSettings(GeneticSettings):
@@ -22,6 +25,7 @@ class PalSettings(GeneticSettings):
 
     title: ClassVar[str] = "Punctuated anytime learning"
     fewest_predators: ClassVar[int] = 1
+    inherits_learning: ClassVar[bool] = False
     kind: Literal["pal"] = "pal"
     sample_size: int = setting(
         8,
@@ -46,6 +50,7 @@ class PalSettings(GeneticSettings):
         "All: each genome plays with every combination of the other pools' samples. Sampled: with only as many "
         "teams as the sample size, which is far cheaper.",
         source="paper",
+        only_if=[above("method.sample_size", 1), _NOT_A_PAIR],
     )
 
     def build(self, world: World) -> Method:

@@ -13,6 +13,7 @@ class TeamGenomeSettings(GeneticSettings):
 
     title: ClassVar[str] = "Team genome"
     fewest_predators: ClassVar[int] = 1
+    inherits_learning: ClassVar[bool] = False
     kind: Literal["team_genome"] = "team_genome"
 
     def build(self, world: World) -> Method:

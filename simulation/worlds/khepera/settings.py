@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import model_validator
 
 from simulation.core.measures import Measure
-from simulation.core.settings import ConfigError, setting
+from simulation.core.settings import ConfigError, Requirement, above, equals, setting
 from simulation.worlds.base import WorldSettings
 
 SENSORS = 8
@@ -28,6 +28,17 @@ _SHIPPED_PREY = tomllib.loads(Path(__file__).with_name("prey.toml").read_text(en
 
 Numbers = tuple[float, ...]
 _PER_SENSOR = (SENSORS, SENSORS)
+
+_HAS_PREDATORS = above("world.predators", 0)
+_LEARNS = equals("world.learning", True)
+_METHOD_MUTATES = Requirement(
+    "method.kind", "is one that mutates genes", lambda config: config.method.mutates
+)
+_METHOD_INHERITS = Requirement(
+    "method.kind",
+    "passes on what is learned, as single_pool and multiple_pools do",
+    lambda config: config.method.inherits_learning,
+)
 
 
 class KheperaSettings(WorldSettings):
@@ -51,9 +62,10 @@ class KheperaSettings(WorldSettings):
     learning: bool = setting(
         False,
         "Lifetime learning",
-        "Each predator's motor weights follow its evolved teaching units while it batch.",
+        "Each predator's motor weights follow its evolved teaching units while it lives.",
         source="paper",
         main=True,
+        only_if=[_HAS_PREDATORS],
     )
     learning_rate: float = setting(
         1.0,
@@ -61,12 +73,14 @@ class KheperaSettings(WorldSettings):
         "The size of each cycle's delta-rule step.",
         source="assumed",
         between=(0, 10),
+        only_if=[_LEARNS],
     )
     inherit_learning: bool = setting(
         True,
         "Inherit what is learned",
-        "Children get their parents' learned weights. Only the two pool methods pass them on.",
+        "Children get their parents' learned weights.",
         source="paper",
+        only_if=[_LEARNS, above("world.learning_rate", 0), _METHOD_INHERITS],
     )
     cycles: int = setting(
         1000, "Episode length", "Cycles in an episode.", unit="cycles", source="paper", between=(1, 10_000)
@@ -109,9 +123,14 @@ class KheperaSettings(WorldSettings):
         unit="×",
         source="assumed",
         between=(0.01, 100),
+        only_if=[_HAS_PREDATORS],
     )
     shadows: bool = setting(
-        True, "Shadows", "A predator on the line of sight hides a prey's light.", source="paper"
+        True,
+        "Shadows",
+        "A predator on the line of sight hides a prey's light.",
+        source="paper",
+        only_if=[above("world.predators", 1)],
     )
     hold_rule: Literal["confined", "zero_speed"] = setting(
         "confined",
@@ -128,19 +147,31 @@ class KheperaSettings(WorldSettings):
         unit="cycles",
         source="assumed",
         between=(0, 10_000),
+        only_if=[equals("world.hold_rule", "confined")],
     )
     still_speed: float = setting(
         0.01,
         "Zero speed is below",
-        "For the zero-speed rule, as a share of the prey's top speed.",
+        "As a share of the prey's top speed.",
         source="assumed",
         between=(0.0001, 1),
+        only_if=[equals("world.hold_rule", "zero_speed")],
     )
     mutation_rate: float = setting(
-        0.05, "Mutation rate", "The chance that a child's gene changes.", source="paper", between=(0, 1)
+        0.05,
+        "Mutation rate",
+        "The chance that a child's gene changes.",
+        source="paper",
+        between=(0, 1),
+        only_if=[_HAS_PREDATORS, _METHOD_MUTATES, above("world.mutation_step", 0)],
     )
     mutation_step: float = setting(
-        1.0, "Mutation step", "The most that a gene changes by.", source="paper", between=(0, 20)
+        1.0,
+        "Mutation step",
+        "The most that a gene changes by.",
+        source="paper",
+        between=(0, 20),
+        only_if=[_HAS_PREDATORS, _METHOD_MUTATES, above("world.mutation_rate", 0)],
     )
     prey_weights: Numbers = setting(
         tuple(_SHIPPED_PREY["world"]["prey_weights"]),
@@ -150,6 +181,7 @@ class KheperaSettings(WorldSettings):
         source="assumed",
         between=(-MAX_WEIGHT, MAX_WEIGHT),
         items=(PREY_GENES, PREY_GENES),
+        only_if=[above("world.prey_speed", 0)],
     )
     # From here on: what `predprey calibrate` fits to a real Khepera's readings, sampled by Stefano Nolfi.
     sensor_angles: Numbers = setting(

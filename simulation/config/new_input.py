@@ -1,0 +1,146 @@
+"""The one way in for a config that a user gives: each value takes effect, or is refused.
+
+What is already stored has run, and must keep opening. It goes through `parse_config` alone.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from simulation.config.effects import effective_settings, own_values, settings_of, unmet_requirements
+from simulation.config.errors import independent
+from simulation.config.model import SECTIONS, Config, dotted, salvage, with_changes
+from simulation.config.sweep import Combination, StudyError, combinations, conditions, in_condition
+from simulation.core.settings import ConfigError, KindSettings, Requirement, refuse
+
+
+def accept(
+    table: Mapping[str, Any],
+    changes: Mapping[str, Any] | None = None,
+    *,
+    is_stored: Callable[[Config], bool] | None = None,
+    unreadable: Sequence[ConfigError] = (),
+) -> Config:
+    """The config that a table describes after some changes. Raises one ConfigError with every mistake.
+
+    A change has a dotted key, or gives a section a dict or the settings of a kind. A config that `is_stored` is
+    being taken up again, so it only has to be able to run. `unreadable` are mistakes that the caller has found
+    and left out of the table.
+    """
+    changes = _by_dotted_key(changes or {})
+    config, found = salvage(with_changes(_without_axes(table, changes), changes))
+    if config is not None:
+        try:
+            conditions(config)
+            if found or not (is_stored and is_stored(config)):
+                found += independent(_pointless(config, table, changes), of=found)
+        except ConfigError as error:
+            found += independent(error.problems, of=found)
+    refuse([*unreadable, *independent(found, of=unreadable)])
+    assert config is not None
+    return config
+
+
+def _by_dotted_key(changes: Mapping[str, Any]) -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for name, value in changes.items():
+        if isinstance(value, KindSettings):
+            value = value.model_dump(exclude_unset=True) | {"kind": value.kind}
+        flat |= dotted({name: value}) if name in SECTIONS else {name: value}
+    return flat
+
+
+def _without_axes(table: Mapping[str, Any], changes: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A swept setting that is given one value is no longer swept."""
+    if not isinstance(sweep := table.get("sweep"), Mapping):
+        return table
+    return {**table, "sweep": {key: values for key, values in dotted(sweep).items() if key not in changes}}
+
+
+def _pointless(config: Config, table: Mapping[str, Any], changes: Mapping[str, Any]) -> Iterator[ConfigError]:
+    """Whatever could run, but not as its author means it to."""
+    planned = combinations(config)
+    yield from _unscorable(planned)
+    yield from _ignored_changes(config, planned, changes)
+    yield from _forgotten_switches(planned, table, changes)
+    yield from list(_idle_axes(planned)) or _twin_conditions(planned)
+
+
+def _unscorable(planned: list[Combination]) -> list[ConfigError]:
+    problems: dict[str, ConfigError] = {}
+    failures = 0
+    for name, swept, _, config in planned:
+        try:
+            config.world.check_scorable()
+        except ConfigError as error:
+            failures += 1
+            if failures == len(planned) and list(problems) in ([], [str(error)]):
+                return [error]  # no condition is to blame
+            problems.setdefault(str(error), in_condition(error, name, swept))
+    return list(problems.values())
+
+
+def _ignored_changes(
+    config: Config, planned: list[Combination], changes: Mapping[str, Any]
+) -> Iterator[ConfigError]:
+    for key in filter(own_values(config).__contains__, changes):
+        reached = [one.config for one in planned if key not in one.changes]
+        if key in config.sweep:
+            yield ConfigError(f"{key} is both swept and given one value. Keep one of the two.", key)
+        elif not reached:
+            yield ConfigError(
+                f"{key} has no effect, as every condition sets its own. Change theirs, as in "
+                f"conditions.{planned[0].name}.{key}.",
+                key,
+            )
+        elif not any(key in own_values(run) for run in reached):
+            yield ConfigError(f"{key} has no effect, as no condition is of a kind that has it.", key)
+        elif unmet := _never_met(key, reached):
+            yield ConfigError(_no_effect(key, unmet), key)
+
+
+def _forgotten_switches(
+    planned: list[Combination], table: Mapping[str, Any], changes: Mapping[str, Any]
+) -> Iterator[ConfigError]:
+    """A table may keep a value that it switches off itself, as one that lists every setting has to."""
+    written = _by_dotted_key(table)
+    stated = written.keys() | changes.keys() | {key for one in planned for key in one.changes}
+    for key in written:
+        if key not in changes:
+            unmet = _never_met(key, [one.config for one in planned if key not in one.changes])
+            if unmet and stated.isdisjoint(requirement.key for requirement in unmet):
+                yield ConfigError(_no_effect(key, unmet), key)
+
+
+def _idle_axes(planned: list[Combination]) -> Iterator[StudyError]:
+    for key in dict.fromkeys(key for one in planned for key in one.changes):
+        if unmet := _never_met(key, [one.config for one in planned if key in one.changes]):
+            yield StudyError(f"{_no_effect(key, unmet)} Varying it would only repeat the same runs.", key)
+
+
+def _twin_conditions(planned: list[Combination]) -> Iterator[StudyError]:
+    runs: dict[str, list[dict[str, Any]]] = {}
+    for one in planned:
+        runs.setdefault(one.name, []).append(effective_settings(one.config))
+    first_with: dict[str, str] = {}
+    for name, settings in runs.items():
+        if (twin := first_with.setdefault(repr(settings), name)) != name:
+            yield StudyError(
+                f"The conditions {twin} and {name} differ in nothing that has an effect, so they would repeat "
+                "the same runs.",
+                "conditions",
+            )
+
+
+def _never_met(key: str, runs: list[Config]) -> list[Requirement]:
+    """What keeps a setting from having an effect in any run. Empty if it has one somewhere."""
+    unmet: dict[Requirement, None] = {}
+    for run in runs:
+        if setting := settings_of(run).get(key):
+            if not (missing := unmet_requirements(setting, run)):
+                return []
+            unmet |= dict.fromkeys(missing)
+    return list(unmet)
+
+
+def _no_effect(key: str, unmet: list[Requirement]) -> str:
+    return f"{key} has no effect unless {' and '.join(map(str, unmet))}."
