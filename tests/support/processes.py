@@ -78,7 +78,7 @@ class Server(Process):
 
     def post(self, path, **fields):
         """Send a form, and return the address at which its redirects end."""
-        token = next(cookie.value for cookie in self._cookies if cookie.name == "csrftoken")
+        token = next(cookie.value for cookie in self._cookies if cookie.name.startswith("csrftoken"))
         form = urlencode(fields | {"csrfmiddlewaretoken": token}).encode()
         with self._client.open(self.url + path, form, timeout=60) as response:
             return response.url.removeprefix(self.url)
