@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Sum
 
 from experiments.models import Experiment, Run, State
-from experiments.models.experiments import ACTIVE_STATES
+from experiments.models.experiments import ACTIVE_STATES, LACKS_WORKER, SHOWN_STATE
 from experiments.models.transitions import overall_state
 from experiments.selectors.sharing import visible_experiments
 
@@ -31,6 +31,7 @@ STATE_FILTERS = {
 class Listed(NamedTuple):
     experiment: Experiment
     state: str
+    lacks_worker: bool  # it is under way, and no worker that is present can evolve any of its runs
     runs: int
     finished_runs: int
     failed_runs: int
@@ -65,11 +66,15 @@ def listed(experiments: Iterable[Experiment]) -> list[Listed]:
     """Where each experiment stands."""
     by_id = {experiment.pk: experiment for experiment in experiments}
     tallies: dict[int, dict[str, dict[str, Any]]] = defaultdict(dict)
-    by_state = Run.objects.filter(experiment__in=by_id).values("experiment", "state").order_by()
+    by_state = Run.objects.filter(experiment__in=by_id).values("experiment", shown=SHOWN_STATE).order_by()
     for tally in by_state.annotate(
-        runs=Count("id"), first=Min("id"), done=Sum("generation"), wanted=Sum("generations")
+        runs=Count("id"),
+        stranded=Count("id", filter=LACKS_WORKER),
+        first=Min("id"),
+        done=Sum("generation"),
+        wanted=Sum("generations"),
     ):
-        tallies[tally["experiment"]][tally["state"]] = dict(tally)
+        tallies[tally["experiment"]][tally["shown"]] = dict(tally)
     first_ids = [min(tally["first"] for tally in states.values()) for states in tallies.values()]
     first_runs = Run.objects.filter(pk__in=first_ids).values(
         "experiment", "score", "capture_rate", "thumbnail"
@@ -81,9 +86,11 @@ def listed(experiments: Iterable[Experiment]) -> list[Listed]:
 
 def _summed(experiment: Experiment, states: dict[str, dict[str, Any]], first_run: dict[str, Any]) -> Listed:
     runs = {state: tally["runs"] for state, tally in states.items()}
+    stranded = sum(tally["stranded"] for tally in states.values())
     return Listed(
         experiment,
         overall_state(states),
+        lacks_worker=0 < stranded == sum(runs.get(state, 0) for state in ACTIVE_STATES),
         runs=sum(runs.values()),
         finished_runs=runs.get(State.FINISHED, 0),
         failed_runs=runs.get(State.FAILED, 0),

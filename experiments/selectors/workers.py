@@ -3,8 +3,8 @@
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from experiments.models import Run, Worker
-from experiments.models.experiments import ACTIVE_STATES
+from experiments.models import Run, State, Worker
+from experiments.models.experiments import ABANDONED, ACTIVE_STATES
 from simulation.analysis.table import counted
 from simulation.core.version import ENGINE_VERSION
 
@@ -16,6 +16,12 @@ def present_workers() -> QuerySet[Worker]:
 def current_workers() -> QuerySet[Worker]:
     """Those that can take a run of this engine."""
     return present_workers().filter(engine_version=ENGINE_VERSION)
+
+
+def shown_state(run: Run) -> str:
+    """`SHOWN_STATE`, for a run that is already loaded."""
+    abandoned = run.state == State.RUNNING and Run.objects.filter(ABANDONED, pk=run.pk).exists()
+    return State.QUEUED.value if abandoned else run.state
 
 
 def waiting_for(run: Run) -> str:

@@ -39,5 +39,4 @@ class Command(DatabaseCommand):
             console.print(part)
         now = payloads.experiment_snapshot(experiment)
         done = f"{now['generation']:,} of {now['generations']:,} generations"
-        state = "waiting" if now["waiting"] else now["state"]
-        console.print(f"{state.capitalize()}: {done}. {now['waiting']}".strip())
+        console.print(f"{now['state'].capitalize()}: {done}. {now['waiting']}".strip())
