@@ -12,6 +12,7 @@ from experiments.models import Checkpoint, HistorySlice, RecordedEpisode, Run, S
 from experiments.models.experiments import ACTIVE_STATES
 from experiments.models.fields import team_bytes
 from experiments.presenters.payloads import Payload, thumbnail_of
+from experiments.services import extensions
 from simulation.evolution.driver import RunResult
 from simulation.evolution.history import History, to_bytes
 
@@ -54,6 +55,8 @@ def commit(lease: Lease, work: Work) -> bool:
         # A run that goes on is announced by its next claim, so viewers never see it between turns.
         if changes.get("state", run.state) != State.RUNNING:
             announce_change(run.experiment_id, run.pk)
+    if work.result:
+        extensions.settle(run.experiment_id)  # apart, as it locks the experiment, which comes before its runs
     return True
 
 

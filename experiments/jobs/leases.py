@@ -32,7 +32,7 @@ class Lease:
 
     def release(self, **changes: Any) -> bool:
         """Give the run back, with some last changes. False if it was no longer ours."""
-        return bool(self.row.update(lease_until=None, worker="", fence=F("fence") + 1, **changes))
+        return bool(self.row.end_leases(**changes))
 
 
 def claim(run: Run, worker: str) -> Lease | None:

@@ -1,6 +1,7 @@
 import django.db.models.deletion
-import experiments.models.fields
 from django.db import migrations, models
+
+import experiments.models.fields
 
 
 class Migration(migrations.Migration):

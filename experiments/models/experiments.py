@@ -1,6 +1,6 @@
 """An experiment, and the runs that it expands into."""
 
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
@@ -63,10 +63,18 @@ class RunQuerySet(models.QuerySet["Run"]):
         """Held by a worker right now, on the database's clock."""
         return self.filter(lease_until__gt=Now())
 
+    def extending(self) -> Self:
+        """Unfinished, with an earlier result that cancelling would bring back."""
+        return self.filter(save_points__kind="result").exclude(state=State.FINISHED)
+
     def claimable(self, engine_version: int) -> Self:
         """Waiting for a worker of that engine, or dropped by one that fell silent."""
         free = models.Q(lease_until__isnull=True) | models.Q(lease_until__lte=Now())
         return self.active().filter(free, engine_version=engine_version)
+
+    def end_leases(self, **changes: Any) -> int:
+        """Change the runs, so that whichever worker held one can write no more to it."""
+        return self.update(lease_until=None, worker="", fence=models.F("fence") + 1, **changes)
 
 
 class Run(models.Model):

@@ -16,10 +16,14 @@ APPLIES_TO = {
 _PRECEDENCE = (State.RUNNING, State.QUEUED, State.PAUSED, State.FAILED, State.CANCELLED, State.FINISHED)
 
 
-def available_actions(states: Iterable[str]) -> list[str]:
-    """The actions that would change at least one run in these states."""
+def available_actions(states: Iterable[str], *, extending: bool = False) -> list[str]:
+    """The actions that would change at least one run in these states. Even a failed extension can be cancelled."""
     present = set(states)
-    return [action for action, sources in APPLIES_TO.items() if present.intersection(sources)]
+    return [
+        action
+        for action, sources in APPLIES_TO.items()
+        if present.intersection(sources) or (extending and action == "cancel")
+    ]
 
 
 def overall_state(states: Iterable[str]) -> str:

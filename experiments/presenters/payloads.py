@@ -10,10 +10,11 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from experiments.models import Experiment, Run, State
+from experiments.models.experiments import SHOWN_STATE
 from experiments.models.transitions import available_actions, overall_state
 from experiments.presenters import curves
 from experiments.selectors.runs import SHOWN_FIRST, shown_episode
-from experiments.selectors.workers import waiting_for
+from experiments.selectors.workers import shown_state, waiting_for
 from simulation.core.version import ENGINE_VERSION
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ Payload = dict[str, Any]
 
 THUMBNAIL_FRAMES = 40
 
-_BRIEF = ("id", "state", "generation", "generations", "score", "capture_rate")
+_BRIEF = ("id", "generation", "generations", "score", "capture_rate")
 _DETAIL = (
     "episodes",
     "robot_steps",
@@ -38,11 +39,13 @@ _DETAIL = (
 def progress(run: Run) -> Payload:
     """Where a run stands. Its score, capture rate, measures and digest are empty until it is finished."""
     waiting = waiting_for(run)
-    actions = available_actions([run.state])
+    extending = run.state == State.FAILED and Run.objects.filter(pk=run.pk).extending().exists()
+    actions = available_actions([run.state], extending=extending)
     if waiting and run.engine_version != ENGINE_VERSION:
         actions.append("change_engine")
     error = run.error if run.state == State.FAILED else ""
     return {name: getattr(run, name) for name in _BRIEF + _DETAIL} | {
+        "state": shown_state(run),
         "error": error,
         "waiting": waiting,
         "actions": actions,
@@ -81,10 +84,13 @@ def run_snapshot(run: Run) -> Payload:
 
 def experiment_snapshot(experiment: Experiment) -> Payload:
     """Where an experiment and each of its runs stand, in a fixed number of queries."""
-    runs = list(experiment.runs.values(*_BRIEF))
+    runs = list(experiment.runs.values(*_BRIEF, shown=SHOWN_STATE))
+    for run in runs:
+        run["state"] = run.pop("shown")
     counts = Counter(run["state"] for run in runs)
     held_up = None if experiment.runs.leased().exists() else experiment.runs.active().brief().first()
     details: Payload = progress(held_up) if held_up else {"waiting": "", "actions": []}
+    extending = bool(counts[State.FAILED]) and experiment.runs.extending().exists()
     return {
         "id": experiment.pk,
         "state": overall_state(counts),
@@ -92,6 +98,6 @@ def experiment_snapshot(experiment: Experiment) -> Payload:
         "generation": sum(run["generation"] for run in runs),
         "generations": sum(run["generations"] for run in runs),
         "waiting": details["waiting"],
-        "actions": list(dict.fromkeys(available_actions(counts) + details["actions"])),
+        "actions": list(dict.fromkeys(available_actions(counts, extending=extending) + details["actions"])),
         "runs": runs,
     }

@@ -24,7 +24,8 @@ def checkpoint(run: Run) -> bytes | None:
 
 def history(run: Run) -> NDArray[np.void] | None:
     """Every committed generation, or None before the first."""
-    slices = [from_bytes(bytes(data)) for data in run.slices.values_list("data", flat=True)]
+    stored = run.slices.filter(first_generation__lt=run.generation).values_list("data", flat=True)
+    slices = [from_bytes(bytes(data)) for data in stored]
     return np.concatenate(slices) if slices else None
 
 

@@ -19,7 +19,7 @@ from simulation.analysis.known_measures import score_of
 @require_safe
 def run_page(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
     snapshot = run_snapshot(run)
-    context = _context(run) | {"snapshot": snapshot, "settings": described_settings(run.config)}
+    context = _context(run) | {"snapshot": snapshot}
     page = render(request, "runs/run.html", context)
     # Django leaves a template's context in a reference cycle, and a long episode takes megabytes.
     del snapshot["episode"]
@@ -29,10 +29,21 @@ def run_page(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
 @scoped()
 @require_safe
 def result(request: HttpRequest, access: Access, run: Run) -> JsonResponse:
-    """What an open page fetches once its run is finished. The episodes would slow the page itself down."""
-    cards = render_to_string("runs/result.html", _context(run), request)
-    return JsonResponse({"cards": cards.strip(), "episodes": final_episodes(run)})
+    """What an open page fetches when its run finishes or changes length. The episodes would slow the page down."""
+    context = _context(run)
+    return JsonResponse(
+        {
+            "cards": render_to_string("runs/result.html", context, request).strip(),
+            "settings": render_to_string("runs/settings.html", context, request).strip(),
+            "episodes": final_episodes(run),
+        }
+    )
 
 
 def _context(run: Run) -> dict[str, Any]:
-    return {"run": run, "result": run_result(run), "score_unit": score_of([run.config["world"]["kind"]]).unit}
+    return {
+        "run": run,
+        "result": run_result(run),
+        "settings": described_settings(run.config),
+        "score_unit": score_of([run.config["world"]["kind"]]).unit,
+    }

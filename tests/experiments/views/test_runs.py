@@ -30,7 +30,8 @@ def test_a_finished_run_shows_its_result_beside_the_baselines(owner, owner_clien
 def test_a_run_that_waits_says_why_and_has_no_result(owner, owner_client):
     run = queued(owner).runs.get()
     assert "Waiting for a worker" in owner_client.get(address(run)).text
-    assert owner_client.get(address(run) + "result/").json() == {"cards": "", "episodes": []}
+    result = owner_client.get(address(run) + "result/").json()
+    assert (result["cards"], result["episodes"]) == ("", [])
 
 
 def test_a_control_acts_on_one_run_or_on_all(owner, owner_client):
