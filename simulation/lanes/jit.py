@@ -1,14 +1,11 @@
-"""How kernels are compiled and cached."""
+"""How kernels are compiled. Both decorators take closures, whose variables become compile-time constants."""
 
-import contextlib
-import hashlib
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numba
-import platformdirs
+
+from simulation.lanes.kernel_cache import KernelCache, closure_digest
 
 # No reference counts and no division checks: kernels allocate nothing and raise nothing.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -16,26 +13,19 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def inline(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a helper into each kernel that calls it. Python must not call it."""
-    compiled: Callable[..., Any] = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    compiled: Callable[..., Any] = _compiled(function, forceinline=True, no_cpython_wrapper=True)
     return compiled
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
-    compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
-    try:
-        with contextlib.suppress(RuntimeError):  # nowhere to write, so each process compiles for itself
-            compiled.enable_caching()
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    compiled: Any = _compiled(function, nogil=True)
+    compiled._cache = KernelCache(function)
     return compiled
 
 
-@cache
-def _cache_folder() -> Path:
-    """Named for all the sources that kernels draw on, as numba itself watches only a kernel's own file."""
-    package = Path(__file__).parents[1]
-    sources = sorted([*package.glob("lanes/*.py"), *package.glob("worlds/*/*.py")])
-    fingerprint = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
-    return Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("predprey")) / f"kernels-{fingerprint}"
+def _compiled(function: Callable[..., Any], **options: bool) -> Any:
+    # numba tells namesakes apart by a counter, so two that were cached by two processes could share a symbol.
+    if function.__closure__:
+        function.__qualname__ += f"_{closure_digest(function)}"
+    return numba.njit(**options, **_OPTIONS)(function)
