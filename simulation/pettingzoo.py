@@ -1,5 +1,6 @@
 """Each world as a PettingZoo parallel environment, stepped by the kernel that evolution uses."""
 
+import secrets
 from typing import Any, ClassVar
 
 import numpy as np
@@ -28,6 +29,7 @@ class PursuitEnv(ParallelEnv):
 
     Each predator's reward is what the step added to the team's score, and a prey's is the opposite.
     `reset(seed=s)` starts fresh episode 0 of a run with seed s, and each plain `reset()` starts the next.
+    Until it is given a seed, an environment has a random one, and so has each copy of it.
     """
 
     metadata: ClassVar[dict[str, Any]] = {"name": "predprey_v0", "render_modes": ["rgb_array"]}
@@ -48,7 +50,8 @@ class PursuitEnv(ParallelEnv):
         world = self._evaluator.world
         # The kernel wants genomes, though an agent's action replaces whatever they decide.
         self._team = world.genome.random(Stream(), world.predators, world.genes)
-        self._next_episode = 0
+        self._seed_was_given = False
+        self._next_episode: int | None = None  # until the first reset
         self._pursuit: Pursuit = self._evaluator.pursuit(self._team, 0)
         self._frames = [self._pursuit.frame()]
 
@@ -68,6 +71,10 @@ class PursuitEnv(ParallelEnv):
                 spaces.Discrete(shape.choices) if shape.choices else spaces.Box(-1, 1, (shape.action_size,))
             )
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy goes on with the episode under way, but draws its own seed unless one was given."""
+        return vars(self) | ({} if self._seed_was_given else {"_next_episode": None})
+
     def observation_space(self, agent: str) -> spaces.Space:
         return self.observation_spaces[agent]
 
@@ -77,8 +84,10 @@ class PursuitEnv(ParallelEnv):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
-        if seed is not None:
-            self._evaluator = Evaluator(self._config.changed({"seed": int(seed) % _SEEDS}))
+        if seed is not None or self._next_episode is None:
+            self._seed_was_given = seed is not None
+            seed = secrets.randbelow(_SEEDS) if seed is None else int(seed) % _SEEDS
+            self._evaluator = Evaluator(self._config.changed({"seed": seed}))
             self._next_episode = 0
         self._pursuit = self._evaluator.pursuit(self._team, self._next_episode)
         self._next_episode += 1

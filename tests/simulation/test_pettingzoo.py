@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from pettingzoo.test import parallel_api_test, parallel_seed_test
@@ -60,6 +62,40 @@ def test_a_teams_own_actions_replay_its_episode_and_earn_its_score(make, channel
     assert earned == pytest.approx(recorded.score)
     assert np.array_equal(env.episode().poses, recorded.poses)
     assert (terminations["predator_0"], truncations["predator_0"]) == (channel == "gait", channel == "wheels")
+
+
+def next_start(env):
+    env.reset()
+    return env.episode().poses.tobytes()
+
+
+def copies(env):
+    """As SuperSuit makes them."""
+    return [env, *(pickle.loads(pickle.dumps(env)) for _ in range(2))]
+
+
+@pytest.mark.parametrize("settings", WORLDS)
+def test_without_a_seed_each_environment_and_each_copy_plays_its_own_episodes(settings):
+    new, used = parallel_env(**settings), parallel_env(**settings)
+    used.reset()
+    assert len({next_start(env) for env in [*copies(new), *copies(used)]}) == 6
+
+
+@pytest.mark.parametrize("settings", WORLDS)
+def test_copies_of_a_seeded_environment_go_on_alike(settings):
+    env = parallel_env(**settings)
+    env.reset(seed=5)
+    actions = {agent: env.action_space(agent).sample() for agent in env.agents}
+    envs = copies(env)
+    for env in envs:
+        env.step(actions)
+    assert len({env.episode().poses.tobytes() for env in envs}) == 1
+    assert len({next_start(env) for env in envs}) == 1
+
+
+def test_hexapods_keep_their_starts_without_a_seed_too():
+    env = parallel_env(kind="hexapod", starts="kept")
+    assert next_start(env) == next_start(env)
 
 
 def test_a_prey_agent_gets_the_opposite_reward():

@@ -9,7 +9,7 @@ import time
 import numba
 import pytest
 
-from simulation.lanes import kernel_cache
+from simulation.lanes import kernel, kernel_cache
 from tests.support.processes import ROOT
 
 PLUG_IN = """
@@ -63,6 +63,8 @@ def test_closures_that_other_processes_cached_keep_their_own_constants(scaler, t
     assert in_another_process(tmp_path, 2) == "[(14, False)]"
     assert in_another_process(tmp_path, 3) == "[(21, False)]"
     assert in_another_process(tmp_path, 2, 3, 4) == "[(14, True), (21, True), (28, False)]"
+    double, triple = scaler(2), scaler(3)
+    assert kernel(lambda value: (double(value), triple(value)))(7) == (14, 21)
 
 
 def test_a_change_beside_a_kernels_file_compiles_it_again(scaler, tmp_path):
