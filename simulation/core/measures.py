@@ -9,6 +9,11 @@ class Measure(NamedTuple):
     help: str
     unit: str = ""
 
+    @property
+    def is_share(self) -> bool:
+        """Whether its values are parts of a whole, from 0 to 1."""
+        return self.unit == "share" or self.name == CAPTURE_RATE.name
+
 
 SCORE = Measure("score", "Score", "The team's mean score on fresh episodes.")
 CAPTURE_RATE = Measure(

@@ -19,7 +19,7 @@ from simulation.analysis.figures.rendering import (
     new_figure,
 )
 from simulation.analysis.table import Table
-from simulation.core.measures import CAPTURE_RATE, Measure
+from simulation.core.measures import Measure
 
 CHARACTER_INCHES = 0.066  # a generous mean width at 8 points
 LINE_INCHES = 0.135
@@ -119,7 +119,7 @@ def value_limits(table: Table, measure: Measure) -> tuple[float, float]:
     values = [row[key] for row in table.rows for key in keys if key in row]
     lowest, highest = min(0, *values), max(values)
     reach = max((row["high"] for row in table.rows if row.get("high", math.nan) > highest), default=highest)
-    top = min(reach, 1 if measure.name == CAPTURE_RATE.name else highest + 1.5 * (highest - lowest))
+    top = min(reach, 1 if measure.is_share else highest + 1.5 * (highest - lowest))
     top = top if top > lowest else lowest + 1
     margin = 0.03 * (top - lowest)
     return lowest - margin, top + margin

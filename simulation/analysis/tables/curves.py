@@ -28,12 +28,16 @@ class Curves(NamedTuple):
     generations: list[int]
     episodes: list[int]
     values: Array  # [runs, generations], NaN where a run has no value
+    shares: bool
 
     def points(self) -> list[dict[str, Any]]:
         return [
             {**self.condition.levels, "generation": generation, "episodes_spent": episodes, **mean._asdict()}
             for generation, episodes, mean in zip(
-                self.generations, self.episodes, estimate_columns(self.values), strict=True
+                self.generations,
+                self.episodes,
+                estimate_columns(self.values, shares=self.shares),
+                strict=True,
             )
         ]
 
@@ -95,7 +99,9 @@ def _curves(design: Design, measure: Measure) -> Iterator[Curves]:
         for row, curve in zip(values, curves, strict=True):
             row[np.searchsorted(generations, curve[0])] = curve[2]
         replications = [run.replication for run in runs]
-        yield Curves(condition, replications, generations.tolist(), episodes.tolist(), values)
+        yield Curves(
+            condition, replications, generations.tolist(), episodes.tolist(), values, measure.is_share
+        )
 
 
 def _curve(run: RunOutcome, measure: str) -> list[list[Any]]:

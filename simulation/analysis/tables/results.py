@@ -39,7 +39,7 @@ def runs_table(design: Design, measures: Sequence[Measure]) -> Table:
 
 
 def summary_table(design: Design, measure: Measure) -> Table:
-    rows = [{**condition.levels, **_summary(condition, measure.name)} for condition in design.conditions]
+    rows = [{**condition.levels, **_summary(condition, measure)} for condition in design.conditions]
     columns = [
         *design.columns,
         Column("n", "Runs"),
@@ -56,7 +56,7 @@ def summary_table(design: Design, measure: Measure) -> Table:
 def final_table(design: Design, measure: Measure) -> Table:
     rows = []
     for condition in design.conditions:
-        shared = {**condition.levels, **_summary(condition, measure.name)}
+        shared = {**condition.levels, **_summary(condition, measure)}
         values = condition.values(measure.name)
         rows += [{**shared, "replication": number, measure.name: value} for number, value in values.items()]
     columns = [
@@ -110,12 +110,12 @@ def baseline_means(condition: ConditionRuns, measure: str) -> dict[str, float]:
     return {baseline: fmean(values.values()) for baseline, values in samples.items() if values}
 
 
-def _summary(condition: ConditionRuns, measure: str) -> dict[str, Any]:
-    values = condition.values(measure)
+def _summary(condition: ConditionRuns, measure: Measure) -> dict[str, Any]:
+    values = condition.values(measure.name)
     spent = [run.episodes for run in condition.runs if run.replication in values]
     return {
-        **estimate(list(values.values()))._asdict(),
-        **baseline_means(condition, measure),
+        **estimate(list(values.values()), shares=measure.is_share)._asdict(),
+        **baseline_means(condition, measure.name),
         "left_out": len(condition.runs) - len(values),
         "episodes_spent": round(fmean(spent)) if spent else None,
     }
