@@ -1,7 +1,6 @@
 """Separate experiments side by side. The address names them: `?experiment=1&experiment=2`."""
 
 from collections.abc import Sequence
-from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
@@ -13,15 +12,14 @@ from django.views.decorators.http import require_safe
 
 from experiments.models import Experiment
 from experiments.presenters import reports
+from experiments.selectors.differences import differing_settings
 from experiments.selectors.outcomes import distinct_names, side_by_side
 from experiments.selectors.sharing import visible_experiments
 from experiments.views.report_files import output_addresses, output_response, zip_response
-from simulation.analysis.design import level_text
 from simulation.analysis.report import OVER_TIME, fair_clock
-from simulation.analysis.table import MISSING
-from simulation.config.model import dotted
 
 MAX_EXPERIMENTS = 12
+ZIP_NAME = "comparison-report.zip"
 _HOW_MANY = f"Choose from 2 to {MAX_EXPERIMENTS} experiments to compare."
 
 
@@ -38,9 +36,10 @@ def compare_page(request: HttpRequest) -> HttpResponse:
     )
     context = {
         "compared": distinct_names(experiments),
-        "differences": _differing_settings(experiments),
+        "differences": differing_settings([experiment.config for experiment in experiments]),
         "shared_seed": len({experiment.config["seed"] for experiment in experiments}) < len(experiments),
         "zip_url": f"{reverse('compare_zip')}?{urlencode({'experiment': ids}, doseq=True)}",
+        "zip_name": ZIP_NAME,
         **reports.report_context(report, address),
     }
     return render(request, "studies/compare.html", context)
@@ -56,7 +55,7 @@ def compare_output(request: HttpRequest, output: str, ending: str) -> HttpRespon
 @require_safe
 def compare_zip(request: HttpRequest) -> HttpResponse:
     experiments = _chosen(request)
-    return zip_response(side_by_side(experiments, curves=True), _clock(experiments), "comparison")
+    return zip_response(side_by_side(experiments, curves=True), _clock(experiments), ZIP_NAME)
 
 
 def _chosen(request: HttpRequest) -> list[Experiment]:
@@ -74,20 +73,3 @@ def _chosen(request: HttpRequest) -> list[Experiment]:
 
 def _clock(experiments: Sequence[Experiment]) -> str:
     return "episodes" if any(fair_clock(one.config) == "episodes" for one in experiments) else "generations"
-
-
-def _differing_settings(experiments: Sequence[Experiment]) -> dict[str, list[str]]:
-    """By dotted key. Settings that only one world or method has are covered by the row of its kind."""
-    tables = [dotted(experiment.config) for experiment in experiments]
-    shared = set.intersection(*map(set, tables)) - {"name"}
-    varied = {key for table in tables for key in table if key.startswith(("sweep.", "conditions."))}
-    rows = {key: [table.get(key) for table in tables] for key in sorted(shared) + sorted(varied - shared)}
-    return {key: [*map(_text, row)] for key, row in rows.items() if any(value != row[0] for value in row)}
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{key} = {_text(inner)}" for key, inner in value.items()) or "no changes"
-    if isinstance(value, list):
-        return ", ".join(map(_text, value))
-    return MISSING if value is None else level_text(value)

@@ -17,17 +17,16 @@ from experiments.access.pages import Access, scoped
 from experiments.access.rate_limits import limit_visitors, timed_download
 from experiments.models import Run
 from experiments.presenters import reports
+from experiments.presenters.file_names import download_name
 from experiments.selectors.outcomes import outcomes
 from experiments.selectors.runs import history
 from simulation.analysis.outcomes import RunOutcome
 from simulation.analysis.report import (
     OVER_TIME,
-    BaseReport,
     Report,
     RunReport,
     UnknownChoice,
     fair_clock,
-    file_stem,
 )
 from simulation.analysis.report_files import study_files
 
@@ -51,7 +50,8 @@ def experiment_output(request: HttpRequest, access: Access, output: str, ending:
 def experiment_zip(request: HttpRequest, access: Access) -> HttpResponse:
     experiment = access.experiment
     with timed_download(access):
-        return zip_response(outcomes(experiment, curves=True), fair_clock(experiment.config), experiment.name)
+        runs, name = outcomes(experiment, curves=True), download_name(experiment, "zip", "report")
+        return zip_response(runs, fair_clock(experiment.config), name)
 
 
 @scoped()
@@ -62,7 +62,8 @@ def run_history(request: HttpRequest, access: Access, run: Run, ending: str) -> 
         if (generations := history(run)) is None:
             raise Http404("This run has not finished a generation yet.")
         report = RunReport(generations, run.config, **reports.chosen_clock(request.GET, "generations"))
-        return _download(report, "history", ending)
+        file = report.file("history", ending)
+        return reports.attachment(file, download_name(run, ending, report.stem("history")))
 
 
 def output_response(
@@ -75,7 +76,7 @@ def output_response(
         if _is_page_figure(request, ending):
             figure = reports.page_figure(report, name, request.GET["shape"])
             return HttpResponse(figure, content_type=reports.MEDIA_TYPES["svg"])
-        return _download(report, name, ending)
+        return reports.attachment(report.file(name, ending), f"{report.stem(name)}.{ending}")
 
 
 def output_addresses(report: Report, route: Callable[..., str], **query: list[int]) -> reports.Address:
@@ -92,8 +93,8 @@ def output_addresses(report: Report, route: Callable[..., str], **query: list[in
     return address
 
 
-def zip_response(runs: Sequence[RunOutcome], against: str, title: str) -> HttpResponse:
-    return reports.attachment(_zipped(runs, against), f"{file_stem(title[:60], 'report')}.zip")
+def zip_response(runs: Sequence[RunOutcome], against: str, filename: str) -> HttpResponse:
+    return reports.attachment(_zipped(runs, against), filename)
 
 
 @cached(
@@ -111,10 +112,6 @@ def _zipped(runs: Sequence[RunOutcome], against: str) -> bytes:
 
 def _is_page_figure(request: HttpRequest, ending: str) -> bool:
     return ending == "svg" and request.GET.get("shape") in reports.PAGE_FIGURES
-
-
-def _download(report: BaseReport, name: str, ending: str) -> HttpResponse:
-    return reports.attachment(report.file(name, ending), f"{report.stem(name)}.{ending}")
 
 
 @contextmanager

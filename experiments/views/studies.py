@@ -12,6 +12,7 @@ from experiments.access.pages import Access, Need, scoped
 from experiments.access.rate_limits import limit_visitors
 from experiments.errors import Refused
 from experiments.presenters import reports
+from experiments.presenters.file_names import download_name
 from experiments.presenters.payloads import experiment_snapshot
 from experiments.selectors.descriptions import described_settings
 from experiments.selectors.outcomes import outcomes
@@ -39,6 +40,7 @@ def experiment_page(request: HttpRequest, access: Access) -> HttpResponse:
         "study": {"conditions": _grid_rows(report.design, ids), "snapshot": snapshot},
         "settings": described_settings(experiment.config),
         "zip_url": access.url("report_zip"),
+        "zip_name": download_name(experiment, "zip", "report"),
         **reports.report_context(report, output_addresses(report, partial(access.url, "output"))),
     }
     return render(request, "studies/experiment.html", context)

@@ -7,7 +7,10 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+
 from simulation.analysis.design import BASELINES, Axis, ConditionRuns, Design, describe
+from simulation.analysis.labels import Labelled, in_sentence, joined, label_of
 from simulation.analysis.statistics import SIGNIFICANCE, Difference, holm, paired_difference, welch_difference
 from simulation.analysis.table import format_number, format_p
 from simulation.core.measures import Measure
@@ -23,6 +26,17 @@ class Sample(NamedTuple):
     name: str
     values: dict[int, float]  # by replication
     experiment: int
+    finished: frozenset[int]  # the replications that have finished, with or without a value
+
+    @classmethod
+    def of(cls, condition: ConditionRuns, measure: str, name: str) -> "Sample":
+        finished = frozenset(run.replication for run in condition.runs if run.finished)
+        return cls(name, condition.values(measure), condition.runs[0].experiment, finished)
+
+    @property
+    def lacks_measure(self) -> bool:
+        """Whether runs have finished and none reports the measure, as with one prey and a measure of two."""
+        return bool(self.finished) and not self.values
 
 
 @dataclass(frozen=True)
@@ -33,6 +47,8 @@ class Comparison:
     overall: bool  # whether the other axes are averaged over instead
     paired: bool
     sizes: tuple[int, int]
+    finished: tuple[int, int]  # what the sizes would be if every finished run had the measure
+    lacking: tuple[str, ...]  # those of `first` and `second` to which the measure does not apply
     difference: Difference
     p_holm: float = math.nan
     quoted: bool = False
@@ -45,20 +61,22 @@ class Comparison:
             return "unclear"
         return "higher" if self.difference.mean > 0 else "lower"
 
+    def between_shares(self) -> "Comparison":
+        """Two shares cannot differ by more than the whole, so its interval can end there at no loss."""
+        low, high = np.clip([self.difference.low, self.difference.high], -1, 1).tolist()
+        return replace(self, difference=self.difference._replace(low=low, high=high))
+
     def sentence(self, measure: Measure) -> str:
         subject = measure.title.lower()
         if self.context:
-            subject = f"{'' if self.overall else 'with '}{self.context}, {subject}"
+            subject = f"{'' if self.overall else 'with '}{label_of(self.context)}, {subject}"
         subject = subject[0].upper() + subject[1:]
-        first, second = (f'"{name}"' if self.quoted else name for name in (self.first, self.second))
+        first, second = map(self._named, (self.first, self.second))
         both = f"{first} and {second}"
-        runs = f"{self.sizes[0]} paired" if self.paired else f"{self.sizes[0]} and {self.sizes[1]}"
+        runs = self._counted(self.sizes)
         mean, low, high, effect, *_ = self.difference
         if min(self.sizes) < MIN_REPLICATIONS:
-            return (
-                f"{subject} gets no verdict for {both}: that takes {MIN_REPLICATIONS} finished replications "
-                f"of each, and there are {runs}."
-            )
+            return f"{subject} gets no verdict for {both}: {self._why_too_few()}."
         if math.isnan(self.p_holm):
             gap = f"differed by exactly {format_number(abs(mean))}" if mean else "was the same"
             return f"{subject} {gap} for {both} in all {runs} replications, so there is nothing to test."
@@ -77,6 +95,26 @@ class Comparison:
             f"(95% interval {format_number(least)} to {format_number(most)}, {evidence})."
         )
 
+    def _why_too_few(self) -> str:
+        if self.lacking:
+            where = "either" if len(self.lacking) > 1 else self._named(self.lacking[0])
+            return f"the measure does not apply to any finished run of {where}"
+        if self.sizes == self.finished:
+            return (
+                f"that takes {MIN_REPLICATIONS} finished replications of each, "
+                f"and there are {self._counted(self.sizes)}"
+            )
+        return (
+            f"that takes {MIN_REPLICATIONS} replications of each, and the measure applies to only "
+            f"{self._counted(self.sizes)} of the {self._counted(self.finished)} that have finished"
+        )
+
+    def _named(self, name: str) -> str:
+        return f'"{label_of(name)}"' if self.quoted else label_of(name)
+
+    def _counted(self, sizes: tuple[int, int]) -> str:
+        return f"{sizes[0]} paired" if self.paired else f"{sizes[0]} and {sizes[1]}"
+
 
 def compare_along(design: Design, measure: str, axis: Axis) -> list[Comparison]:
     """The levels of one axis against each other, at each setting of the other axes and averaged over them."""
@@ -86,16 +124,16 @@ def compare_along(design: Design, measure: str, axis: Axis) -> list[Comparison]:
         strata.setdefault(tuple(condition.levels[other.key] for other in others), []).append(condition)
 
     def sample(condition: ConditionRuns) -> Sample:
-        name = axis.phrase(condition.levels[axis.key])
-        return Sample(name, condition.values(measure), condition.runs[0].experiment)
+        return Sample.of(condition, measure, axis.labels.phrase(condition.levels[axis.key]))
 
     samples = [[sample(condition) for condition in stratum] for stratum in strata.values()]
-    overall = f"averaged over {_listed([other.title.lower() for other in others])}"
-    measured = [
-        row for row, stratum in zip(samples, strata.values(), strict=True) if _applies(measure, stratum)
-    ]
+    overall = Labelled(
+        f"averaged over {_listed([other.labels.plain_title for other in others])}",
+        f"averaged over {_listed([in_sentence(other.title) for other in others])}",
+    )
+    measured = [row for row in samples if _applies(row)]
     if len(measured) < len(samples):
-        overall += " where it applies"
+        overall = joined(" ", overall, "where it applies")
     found = [_compare(*pair, overall, overall=True) for pair in _pairs(_averaged(measured))]
     for stratum, row in zip(strata.values(), samples, strict=True):
         found += [_compare(*pair, describe(stratum[0].levels, others)) for pair in _pairs(row)]
@@ -105,24 +143,18 @@ def compare_along(design: Design, measure: str, axis: Axis) -> list[Comparison]:
 
 def compare_with_baselines(design: Design, measure: str) -> list[Comparison]:
     """Each condition against random and scripted teams, which played the same fresh episodes as its runs."""
-    return _corrected(
-        [
-            _compare(
-                Sample("the evolved team", condition.values(measure), 0),
-                Sample(f"the {title.lower()}", values, 0),
-                design.name(condition),
-            )
-            for condition in design.conditions
-            for baseline, title in BASELINES.items()
-            if (values := condition.values(f"{baseline}_{measure}"))
-        ]
-    )
+    found = []
+    for condition in design.conditions:
+        evolved = Sample.of(condition, measure, "the evolved team")
+        for baseline, title in BASELINES.items():
+            other = Sample.of(condition, f"{baseline}_{measure}", f"the {title.lower()}")
+            if other.values:
+                found.append(_compare(evolved, other, describe(condition.levels, design.axes)))
+    return _corrected(found)
 
 
-def _applies(measure: str, conditions: Sequence[ConditionRuns]) -> bool:
-    """False if runs have finished and none reports the measure, as with one prey and a measure of two."""
-    finished = [run for condition in conditions for run in condition.runs if run.finished]
-    return not finished or any(condition.values(measure) for condition in conditions)
+def _applies(samples: Sequence[Sample]) -> bool:
+    return any(sample.values for sample in samples) or not any(sample.finished for sample in samples)
 
 
 def _pairs(samples: Sequence[Sample]) -> Iterator[tuple[Sample, Sample]]:
@@ -140,7 +172,8 @@ def _averaged(strata: list[list[Sample]]) -> list[Sample]:
     for samples in zip(*strata, strict=True):
         complete = sorted(set.intersection(*(set(sample.values) for sample in samples)))
         means = {number: fmean(sample.values[number] for sample in samples) for number in complete}
-        averaged.append(samples[0]._replace(values=means))
+        finished = frozenset.intersection(*(sample.finished for sample in samples))
+        averaged.append(samples[0]._replace(values=means, finished=finished))
     return averaged
 
 
@@ -154,7 +187,18 @@ def _compare(first: Sample, second: Sample, context: str, *, overall: bool = Fal
         difference = paired_difference(a, b) if paired else welch_difference(a, b)
     else:
         difference = Difference(fmean(a) - fmean(b) if a and b else math.nan)
-    return Comparison(first.name, second.name, context, overall, paired, (len(a), len(b)), difference)
+    both = len(first.finished & second.finished)
+    return Comparison(
+        first.name,
+        second.name,
+        context,
+        overall,
+        paired,
+        sizes=(len(a), len(b)),
+        finished=(both, both) if paired else (len(first.finished), len(second.finished)),
+        lacking=tuple(sample.name for sample in (first, second) if sample.lacks_measure),
+        difference=difference,
+    )
 
 
 def _corrected(family: list[Comparison]) -> list[Comparison]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from simulation.analysis.labels import Labelled, SettingLabels, joined, label_of
 from simulation.analysis.outcomes import RunOutcome
 from simulation.analysis.table import Column
 
@@ -18,6 +19,7 @@ BASELINES = {"random": "Random team", "scripted": "Scripted team"}
 class Axis:
     key: str
     levels: tuple[Hashable, ...]
+    labels: SettingLabels = field(compare=False)
 
     @cached_property
     def ranks(self) -> dict[Hashable, int]:
@@ -25,23 +27,16 @@ class Axis:
 
     @property
     def title(self) -> str:
-        section, _, name = self.key.rpartition(".")
-        return (section if name == "kind" else name).replace("_", " ").capitalize()
+        return self.labels.title
 
     @property
     def column(self) -> Column:
-        return Column(self.key, self.title, level_text, numeric=False)
+        return Column(self.key, self.labels.heading, self.labels.value, numeric=False)
 
     @property
     def has_long_names(self) -> bool:
         """Whether its levels need quotation marks to stand in a sentence."""
-        return any(isinstance(level, str) and " " in level for level in self.levels)
-
-    def phrase(self, level: Hashable) -> str:
-        """A level in words that need no heading: "pal", "learning on", "predators = 3"."""
-        if isinstance(level, str):
-            return level
-        return f"{self.title.lower()}{' ' if isinstance(level, bool) else ' = '}{level_text(level)}"
+        return any(isinstance(level, str) and " " in self.labels.value(level) for level in self.levels)
 
 
 @dataclass
@@ -62,7 +57,8 @@ class Design:
         self.runs = runs
         keys = sorted({key for run in runs for key in run.axes})
         columns = {key: _levels([run.axes.get(key) for run in runs]) for key in keys}
-        axes = [Axis(key, tuple(dict.fromkeys(column))) for key, column in columns.items()]
+        configs = [run.config for run in runs]
+        axes = [Axis(key, tuple(dict.fromkeys(columns[key])), SettingLabels(key, configs)) for key in keys]
         self.axes = sorted((axis for axis in axes if len(axis.levels) > 1), key=_axis_order)
         found: dict[tuple[int, ...], ConditionRuns] = {}
         for index, run in enumerate(runs):
@@ -78,17 +74,26 @@ class Design:
         return next((axis for axis in self.axes if axis.key == key), None)
 
     def name(self, condition: ConditionRuns) -> str:
-        return describe(condition.levels, self.axes)
+        return describe(condition.levels, self.axes).label
 
 
 def level_text(level: Any) -> str:
-    if isinstance(level, bool):
-        return "on" if level else "off"
-    return f"{level:.10g}" if isinstance(level, float) else str(level)
+    return label_of(level)
 
 
-def describe(levels: Levels, axes: Iterable[Axis]) -> str:
-    return ", ".join(axis.phrase(levels[axis.key]) for axis in axes)
+def describe(levels: Levels, axes: Iterable[Axis]) -> Labelled:
+    return joined(", ", *(axis.labels.phrase(levels[axis.key]) for axis in axes))
+
+
+def condition_name(run: RunOutcome) -> Labelled:
+    """A run's condition as it is stored, with a label in the words that the settings declare."""
+    phrases = [
+        SettingLabels(key, [run.config]).phrase(value).label
+        for key, value in run.axes.items()
+        if not isinstance(value, list)
+    ]
+    # A swept table goes by a number that only the stored name has.
+    return Labelled(run.condition, ", ".join(phrases) if len(phrases) == len(run.axes) else "")
 
 
 def grouped(rows: Iterable[Levels], axes: Sequence[Axis]) -> dict[tuple[int, ...], list[Levels]]:

@@ -122,9 +122,9 @@ class Report(BaseReport):
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
-        if axis := self.design.axis(self.along):
-            return compare_along(self.design, self.measure.name, axis)
-        return compare_with_baselines(self.design, self.measure.name)
+        axis, name = self.design.axis(self.along), self.measure.name
+        found = compare_along(self.design, name, axis) if axis else compare_with_baselines(self.design, name)
+        return [one.between_shares() for one in found] if self.measure.is_share else found
 
     @property
     def caveats(self) -> list[str]:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from simulation.analysis.labels import Labelled, label_of
+
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _ROWS_PER_LATEX_PAGE = 45
 _LONGEST_UNWRAPPED = 40  # characters in a LaTeX cell
@@ -42,7 +44,7 @@ class Column:
 
     @classmethod
     def text(cls, key: str, title: str, *, brief: bool = True) -> "Column":
-        return cls(key, title, str, numeric=False, brief=brief)
+        return cls(key, title, label_of, numeric=False, brief=brief)
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,8 @@ class Table:
 
 
 def _present(value: Any) -> Any:
+    if isinstance(value, Labelled):
+        return str(value)
     return None if isinstance(value, float) and math.isnan(value) else value
 
 

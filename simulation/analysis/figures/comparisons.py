@@ -18,6 +18,7 @@ from simulation.analysis.figures.plotting import (
     placeholder,
 )
 from simulation.analysis.figures.rendering import COLOURS, INK, MUTED, RULE, new_figure
+from simulation.analysis.labels import label_of
 from simulation.analysis.table import Table
 from simulation.core.measures import Measure
 
@@ -39,7 +40,8 @@ def draw_comparisons(table: Table, measure: Measure, width: float) -> Figure:
     pairs = [" − ".join(_terms(row)) for row in rows]
     one_pair = len(set(pairs)) == 1 and len(rows) > 1
     labels = [
-        fitted(row["context"], room, lines=2) if one_pair else _pair_label(row, room, narrow) for row in rows
+        fitted(label_of(row["context"]), room, lines=2) if one_pair else _pair_label(row, room, narrow)
+        for row in rows
     ]
     row_height = (0.24 if narrow else 0.06) + LINE_INCHES * max(label.count("\n") + 1 for label in labels)
     figure = new_figure(height=(1.15 if narrow else 0.95) + row_height * len(rows), width=width)
@@ -89,12 +91,12 @@ def _label_above(plot: Axes, labels: list[str], row_height: float) -> None:
 
 def _terms(row: Levels) -> list[str]:
     """Without brackets, "predators = 3 − predators = 2" reads as an equation."""
-    return [f"({name})" if " = " in name else name for name in (row["first"], row["second"])]
+    return [f"({name})" if " = " in name else name for name in map(label_of, (row["first"], row["second"]))]
 
 
 def _pair_label(row: Levels, inches: float, narrow: bool) -> str:
     """On one line if it fits, and otherwise broken before the minus sign."""
     first, second = _terms(row)
-    parts = [f"{row['context']}: {first}".removeprefix(": "), f"− {second}"]
+    parts = [f"{label_of(row['context'])}: {first}".removeprefix(": "), f"− {second}"]
     separator = " " if sum(map(len, parts)) * CHARACTER_INCHES < inches else "\n"
     return separator.join(fitted(part, inches, lines=2 if narrow else 1) for part in parts)

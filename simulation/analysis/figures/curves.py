@@ -113,7 +113,7 @@ def _panels(
     named = [one for one in series.values() if one.label]
     handles = [Line2D([], [], color=one.colour, linestyle=one.dashes) for one in named]
     legend = Legend(handles, [one.label for one in named], width)
-    titles = [describe(rows[0], layout.places) for rows in panels[:MOST_PANELS]]
+    titles = [describe(rows[0], layout.places).label for rows in panels[:MOST_PANELS]]
     columns = min(len(titles), 2) if is_narrow(width) else _columns_for(len(titles), layout)
     figure, plots = _grid(titles, legend.height, columns, width)
 

@@ -59,7 +59,7 @@ class Layout(NamedTuple):
         for rank, (first, *_) in grouped(rows, self.colours).items():
             index = sum(place * _combinations(self.colours[i + 1 :]) for i, place in enumerate(rank))
             found[rank] = Series(
-                label=describe(first, self.colours),
+                label=describe(first, self.colours).label,
                 colour=COLOURS[index % len(COLOURS)],
                 marker=_MARKERS[index % len(_MARKERS)],
                 dashes=_DASHES[index % len(_DASHES)],

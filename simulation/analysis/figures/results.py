@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from simulation.analysis.design import BASELINES, Axis, Levels, grouped, level_text
+from simulation.analysis.design import BASELINES, Axis, Levels, grouped
 from simulation.analysis.figures.plotting import (
     CHARACTER_INCHES,
     Layout,
@@ -130,7 +130,7 @@ def _final_legend(table: Table, series: list[Series], width: float) -> Legend:
 
 
 def _label_places(plot: Axes, groups: Sequence[Levels], axes: Sequence[Axis], inches: float) -> None:
-    values = [[level_text(group[axis.key]) for axis in axes] for group in groups]
+    values = [[axis.labels.value(group[axis.key]) for axis in axes] for group in groups]
     longest = max((len(word) for texts in values for text in texts for word in text.split()), default=0)
     plot.tick_params(axis="x", length=0)
     joined = [" / ".join(texts) for texts in values]
@@ -144,4 +144,5 @@ def _label_places(plot: Axes, groups: Sequence[Levels], axes: Sequence[Axis], in
     else:
         labels = [fitted(text, 1.7, lines=1) for text in joined]
         plot.set_xticks(range(len(groups)), labels, rotation=40, ha="right", rotation_mode="anchor")
-    plot.set_xlabel(" / ".join(axis.title for axis in axes))
+    width = inches * len(groups)
+    plot.set_xlabel(fitted(" / ".join(axis.labels.heading for axis in axes), max(width, 2.6), lines=3))

@@ -23,9 +23,9 @@ def runs_table(design: Design, measures: Sequence[Measure]) -> Table:
         *design.columns,
         REPLICATION,
         Column.text("state", "State"),
-        Column("generation", "Generations"),
+        Column("generation", "Generations run"),
         *(Column(name, titles.get(name, name), brief=index < 3) for index, name in enumerate(names)),
-        Column("episodes_spent", "Episodes", brief=False),
+        Column("episodes_spent", "Episodes spent", brief=False),
         Column("robot_steps", "Robot-steps", brief=False),
         Column("seconds", "Seconds", brief=False),
         Column.text("digest", "Digest", brief=False),
@@ -48,7 +48,7 @@ def summary_table(design: Design, measure: Measure) -> Table:
         Column("sd", "SD"),
         *INTERVAL,
         *_baselines_in(rows),
-        Column("episodes_spent", "Episodes"),
+        Column("episodes_spent", "Episodes spent"),
     ]
     return Table(columns, rows)
 

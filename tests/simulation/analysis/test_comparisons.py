@@ -60,6 +60,31 @@ def test_a_failed_run_takes_its_partner_out_of_the_test_and_is_disclosed():
     assert [(row["n"], row["left_out"]) for row in report.table("summary").records()] == [(3, 1), (4, 0)]
 
 
+@pytest.mark.parametrize(
+    ("without", "reason"),
+    [
+        (range(4), "the measure does not apply to any finished run of old."),
+        (range(8), "the measure does not apply to any finished run of either."),
+        ([0, 5], "the measure applies to only 2 paired of the 4 paired that have finished."),
+    ],
+)
+def test_no_verdict_blames_the_measure_where_finished_runs_lack_it(without, reason):
+    runs = study({"old": LOW, "new": HIGH})
+    others = study({"third": LOW})  # so that some run has the measure
+    for index in without:
+        runs[index] = replace(runs[index], measures={})
+    report = Report(runs + others, measure="stability_index")
+    assert report.comparisons[0].verdict == "no verdict"
+    assert report.comparisons[0].sentence(report.measure).endswith(reason)
+
+
+def test_a_difference_of_shares_has_an_interval_within_the_whole():
+    comparison, _ = only_comparison(
+        study({"old": [0, 900, 0], "new": [1000, 0, 950]}), measure="capture_rate"
+    )
+    assert (comparison.difference.low, comparison.difference.high) == (-1, 1)
+
+
 def test_identical_results_are_called_the_same():
     comparison, sentence = only_comparison(study({"old": LOW, "new": LOW}))
     assert comparison.verdict == "no verdict"
@@ -103,8 +128,8 @@ def test_the_terminal_sums_up_every_axis_of_a_large_study():
     lines = [str(line) for line in summary("Large", runs)]
     said = [line for line in lines if line.startswith("Averaged")]
     assert (len(said), lines[-1]) == (6, "The tables that --out writes have 1 more.")
-    assert said[0].startswith("Averaged over prey, score was 10.0 higher for learning on")
-    assert said[1].startswith("Averaged over learning, score was the same for prey = 2 and prey = 1")
+    assert said[0].startswith("Averaged over prey, score was 10.0 higher for lifetime learning on")
+    assert said[1].startswith("Averaged over lifetime learning, score was the same for prey = 2 and prey = 1")
 
 
 def test_a_short_axis_compares_every_pair_and_a_long_one_each_level_with_the_first():

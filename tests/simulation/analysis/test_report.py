@@ -35,6 +35,17 @@ def test_the_summary_has_each_conditions_mean_interval_and_baselines():
     )
 
 
+@pytest.mark.parametrize("measure", ["capture_rate", "wall_share"])
+def test_every_interval_of_a_share_has_a_width_and_stays_within_the_whole(measure):
+    runs = study({"always": [1000] * 3, "mostly": [1000, 990, 700], "never": [0] * 3})
+    report = Report(
+        [replace(run, measures={"wall_share": run.capture_rate}) for run in runs], measure=measure
+    )
+    for name in {"summary", "final", "curves"} & set(report.tables):
+        assert {0 <= row["low"] < row["high"] <= 1 for row in report.table(name).records()} == {True}
+    assert report.figure("final").axes[0].get_ylim() == pytest.approx((-0.03, 1.03))
+
+
 def test_curves_average_the_runs_and_end_with_the_final_teams():
     rows = [row for row in Report(TWO).table("curves").records() if row["condition"] == "old"]
     assert [(row["generation"], row["mean"]) for row in rows] == list(enumerate([0, 50, 100, 150, 200]))
@@ -88,7 +99,7 @@ def test_a_sweep_of_four_axes_gets_a_panel_per_group_and_a_colour_per_approach()
     ]
     figure = Report(runs).figure("curves")
     assert [len(plot.lines) for plot in figure.axes] == [4] * 6
-    assert figure.legends[0].get_texts()[1].get_text() == "single_pool, learning on"
+    assert figure.legends[0].get_texts()[1].get_text() == "Single pool, lifetime learning on"
 
 
 def test_swept_tables_are_labelled_by_number():
