@@ -7,6 +7,11 @@ x-predprey: &predprey
     DATABASE_URL: postgres://predprey:${POSTGRES_PASSWORD:?set it to letters and digits}@postgres/predprey
     REDIS_URL: redis://redis/0
     PREDPREY_URL: ${PREDPREY_URL:-http://127.0.0.1:8000}
+    # A variable reaches a container only if it is named here. These pass on from .env, if they are set there.
+    PREDPREY_SECRET_KEY:
+    PREDPREY_SLICE_SECONDS:
+    PREDPREY_LEASE_SECONDS:
+    FORWARDED_ALLOW_IPS:
   depends_on:
     postgres: {condition: service_healthy}
     redis: {condition: service_started}
