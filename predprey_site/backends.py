@@ -1,9 +1,11 @@
 """Where things are kept: one folder and one process, unless PostgreSQL and Redis are named."""
 
 import os
+import ssl
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import dj_database_url
 import platformdirs
@@ -11,7 +13,6 @@ from django.core.exceptions import ImproperlyConfigured
 
 DATA_DIR = Path(os.environ.get("PREDPREY_DATA_DIR") or platformdirs.user_data_dir("predprey")).expanduser()
 DATABASE_URL = os.environ.get("DATABASE_URL", "")
-REDIS_URL = os.environ.get("REDIS_URL", "")
 
 SQLITE_OPTIONS = {
     # A deferred transaction that turns into a write fails at once with "locked"; an immediate one waits.
@@ -26,6 +27,43 @@ POSTGRESQL_OPTIONS = {
     "keepalives_interval": 5,
     "tcp_user_timeout": 30_000,
 }
+
+
+def redis_url(given: str) -> str:
+    """The address with its checks spelled out, since Celery would accept any certificate by default.
+
+    The broker, the channel layer and the health check all read their TLS options from it.
+    """
+    if not given:
+        return ""
+    try:
+        parts = urlsplit(given)
+        usable = parts.scheme in ("redis", "rediss") and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable:
+        raise ImproperlyConfigured("REDIS_URL must look like redis://:password@host:6379/0.")
+    options = dict(parse_qsl(parts.query))
+    if parts.scheme == "redis":
+        if any(name.startswith("ssl_") for name in options):
+            raise ImproperlyConfigured("REDIS_URL has ssl_ options, so it must begin with rediss://.")
+        return given
+    checks = options.setdefault("ssl_cert_reqs", "required")
+    if checks not in ("required", "optional", "none"):  # Celery takes any other word for "none"
+        raise ImproperlyConfigured(f"In REDIS_URL, ssl_cert_reqs must be required or none, not {checks!r}.")
+    options.setdefault("ssl_check_hostname", "false" if checks == "none" else "true")
+    if authority := options.get("ssl_ca_certs"):
+        try:
+            ssl.create_default_context(cafile=authority)
+        except OSError as error:
+            raise ImproperlyConfigured(
+                f"In REDIS_URL, ssl_ca_certs must name a PEM file of certificates, but {authority} cannot be "
+                f"read as one: {error.strerror}"
+            ) from None
+    return parts._replace(query=urlencode(options)).geturl()
+
+
+REDIS_URL = redis_url(os.environ.get("REDIS_URL", ""))
 
 
 def database() -> dict[str, Any]:
@@ -44,8 +82,6 @@ def database() -> dict[str, Any]:
 def channel_layer() -> dict[str, Any]:
     if not REDIS_URL:
         return {"BACKEND": "channels.layers.InMemoryChannelLayer"}
-    if not REDIS_URL.startswith(("redis://", "rediss://")):
-        raise ImproperlyConfigured("REDIS_URL must look like redis://:password@host:6379/0.")
     # Unlike RedisChannelLayer, the publish/subscribe layer survives silence and a restart of Redis.
     return {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
 

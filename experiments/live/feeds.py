@@ -12,6 +12,7 @@ from channels.layers import get_channel_layer
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import Error as DatabaseError
 
+from experiments.messaging.installation import qualified
 from experiments.messaging.publishing import publish_on_this_loop
 
 Viewer = Callable[[str, str], None]  # takes a message's kind and text, without waiting
@@ -77,16 +78,18 @@ class Feed(ABC):
                 await asyncio.sleep(REFRESH_SECONDS)
 
     async def _listen(self) -> None:
+        name = database_sync_to_async(qualified, thread_sensitive=False)
+        groups = [await name(group) for group in self.groups]
         layer = get_channel_layer()
         channel = await layer.new_channel()
         try:
-            for group in self.groups:
+            for group in groups:
                 await layer.group_add(group, channel)
             self.stale.set()  # only now, so that nothing falls between the read and the first event
             while _is_wanted():
                 self.on_event(await layer.receive(channel))
         finally:
-            for group in self.groups:
+            for group in groups:
                 with suppress(Exception):
                     await layer.group_discard(group, channel)
 

@@ -4,12 +4,16 @@ import asyncio
 import json
 import logging
 import threading
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
 from channels.layers import get_channel_layer
 from django.conf import settings
+from django.db import Error as DatabaseError
 from django.db import transaction
+
+from experiments.messaging.installation import qualified
 
 SEND_TIMEOUT_SECONDS = 2
 
@@ -37,10 +41,11 @@ def announce_change(experiment_id: int, run_id: int | None = None) -> None:
 
 
 def publish(group: str, event: dict[str, Any]) -> None:
-    """Send from any thread, without waiting."""
+    """Send from any thread but an event loop's, without waiting."""
     loop = _redis_loop() if settings.REDIS_URL else _server_loop
     if loop is not None and loop.is_running():
-        asyncio.run_coroutine_threadsafe(_send(group, event), loop)
+        with suppress(DatabaseError):
+            asyncio.run_coroutine_threadsafe(_send(qualified(group), event), loop)
 
 
 def publish_on_this_loop() -> None:

@@ -30,7 +30,8 @@ def test_the_page_says_when_there_is_no_worker_and_no_work(owner_client):
 
 def test_health_needs_no_account(client, db):
     for path in ("/health", "/health/"):
-        assert client.get(path).json() == {"status": "ok", "database": True, "broker": True, "workers": 0}
+        parts = {"database": True, "disk": True, "broker": True}
+        assert client.get(path).json() == {"status": "ok", **parts, "workers": 0}
 
 
 @pytest.mark.parametrize("signed_in", [False, True])

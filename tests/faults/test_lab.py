@@ -1,15 +1,10 @@
 """Faults in a lab's set-up: a server, workers, Redis and PostgreSQL, each a real process."""
 
-import json
-import os
 import signal
-from urllib.error import HTTPError
-from urllib.request import ProxyHandler, build_opener
 
 import pytest
 import redis
 
-from experiments.messaging.nudges import QUEUE
 from tests.support.configs import tiny_config
 from tests.support.lab import (
     QUICK_LEASES,
@@ -18,15 +13,14 @@ from tests.support.lab import (
     generations_done,
     has_ended,
     query,
+    queue_of,
     run_rows,
 )
 from tests.support.processes import messages, wait_until_finished
-from tests.support.services import missing_programs
+from tests.support.services import needs_services
 from tests.support.waiting import wait_for
 
-pytestmark = pytest.mark.skipif(
-    bool(missing_programs()) and not os.environ.get("CI"), reason=f"needs {' and '.join(missing_programs())}"
-)
+pytestmark = needs_services
 
 
 @pytest.fixture(scope="module")
@@ -68,14 +62,6 @@ def freeze_in_a_slice(lab, experiment_id, worker):
 def assert_ends_undisturbed(lab, experiment_id, study):
     wait_for(lambda: has_ended(lab, experiment_id))
     assert_undisturbed(lab, experiment_id, study)
-
-
-def health(lab):
-    try:
-        return json.load(build_opener(ProxyHandler({})).open(f"{lab.server.url}/health"))
-    except HTTPError as refusal:
-        assert refusal.code == 503
-        return json.load(refusal)
 
 
 def test_a_worker_that_joins_takes_over_from_one_that_was_killed(lab, study, start_worker):
@@ -129,12 +115,12 @@ def test_work_and_live_views_outlast_a_redis_that_comes_back_empty(lab, study, s
         freeze_in_a_slice(lab, experiment_id, worker)
         lab.redis.kill()
         worker.child.send_signal(signal.SIGCONT)
-        assert health(lab)["broker"] is False
+        assert lab.server.health()["broker"] is False
         unannounced = lab.submit(tiny_config())
         assert_ends_undisturbed(lab, unannounced, tiny_config())
 
         lab.redis.start()
-        assert health(lab)["status"] == "ok"
+        assert lab.server.health()["status"] == "ok"
         next(now for now in messages(socket, "experiment") if now["state"] == "finished")
         with redis.Redis.from_url(lab.redis.url) as broker:
             wait_for(lambda: broker.pubsub_channels(f"*experiment.{experiment_id}"))
@@ -148,7 +134,7 @@ def test_a_study_outlasts_a_crash_of_postgresql(lab, study, start_worker):
         freeze_in_a_slice(lab, experiment_id, worker)
         lab.postgres.kill()
         worker.child.send_signal(signal.SIGCONT)
-        assert health(lab)["database"] is False
+        assert lab.server.health()["database"] is False
         worker.wait_to_print("The database is not ready")
         lab.postgres.start()
         next(now for now in messages(socket, "experiment") if now["state"] == "finished")
@@ -158,16 +144,17 @@ def test_a_study_outlasts_a_crash_of_postgresql(lab, study, start_worker):
 def test_a_message_that_is_delivered_many_times_evolves_nothing_twice(lab, study, start_worker):
     experiment_id = lab.submit(study)
     with redis.Redis.from_url(lab.redis.url) as broker:
-        message = broker.lindex(QUEUE, 0)
+        queue = queue_of(lab)
+        message = broker.lindex(queue, 0)
         assert generations_done(lab, experiment_id) == 0
         start_worker(), start_worker()
 
         def redelivered_until_the_end():
-            broker.lpush(QUEUE, message)
+            broker.lpush(queue, message)
             return has_ended(lab, experiment_id)
 
         wait_for(redelivered_until_the_end)
-        wait_for(lambda: not broker.llen(QUEUE))
+        wait_for(lambda: not broker.llen(queue))
     assert_undisturbed(lab, experiment_id, study)
 
 

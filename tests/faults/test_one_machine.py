@@ -69,6 +69,8 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(machine, study):
     process, room_for_the_log = psutil.Process(server.child.pid), 16_384
     process.rlimit(resource.RLIMIT_FSIZE, (room_for_the_log, resource.RLIM_INFINITY))
     server.wait_to_print("could not be saved|not ready")
+    health = server.health()
+    assert (health["status"], health["disk"]) == ("failing", False)
 
     generation = run_rows(machine, experiment_id, "generation")[0][0]
     [(checkpoint,)] = query(machine, "SELECT data FROM experiments_checkpoint WHERE run_id = 1")
@@ -77,5 +79,6 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(machine, study):
     assert not has_ended(machine, experiment_id)
 
     process.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+    wait_for(lambda: server.health()["status"] == "ok")
     wait_until_finished(server, experiment_id)
     assert_undisturbed(machine, experiment_id, study)

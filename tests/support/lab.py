@@ -45,6 +45,10 @@ def query(installation, sql):
         return connection.execute(sql).fetchall()
 
 
+def queue_of(installation):
+    return installation.python("from experiments.messaging.nudges import queue_name; print(queue_name())")
+
+
 def run_rows(installation, experiment_id, columns):
     return query(
         installation,

@@ -10,6 +10,7 @@ import sys
 import tempfile
 from http.cookiejar import CookieJar
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import HTTPCookieProcessor, HTTPHandler, OpenerDirector, ProxyHandler, build_opener
 
@@ -75,6 +76,13 @@ class Server(Process):
     def get(self, path):
         with self._client.open(self.url + path, timeout=60) as response:
             return response.read().decode()
+
+    def health(self):
+        try:
+            return json.loads(self.get("/health"))
+        except HTTPError as refusal:
+            assert refusal.code == 503
+            return json.load(refusal)
 
     def post(self, path, **fields):
         """Send a form, and return the address at which its redirects end."""

@@ -16,6 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+import pytest
 
 from tests.support.processes import Process
 
@@ -28,6 +29,11 @@ def _postgres_folder():
 def missing_programs():
     present = {"redis-server": shutil.which("redis-server"), "PostgreSQL": _postgres_folder()}
     return [name for name, path in present.items() if not path]
+
+
+needs_services = pytest.mark.skipif(
+    bool(missing_programs()) and not os.environ.get("CI"), reason=f"needs {' and '.join(missing_programs())}"
+)
 
 
 class Service(ABC):
@@ -69,9 +75,30 @@ class Redis(Service):
         return f"redis://127.0.0.1:{self.port}/0"
 
     def start(self):
-        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        command = ["redis-server", "--bind", "127.0.0.1", "--save", "", *self.listening()]
         self.process = Process(command, self.folder, cwd=self.folder)
         self.process.wait_to_print("Ready to accept connections")
+
+    def listening(self):
+        return ["--port", str(self.port)]
+
+
+class TlsRedis(Redis):
+    """It speaks only TLS, with a certificate for the name localhost that it has signed itself."""
+
+    @property
+    def certificate(self):
+        return self.folder / "certificate.pem"
+
+    def prepare(self):
+        key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-keyout", "key.pem"]
+        names = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
+        command = ["openssl", "req", "-x509", *key, *names, "-out", self.certificate]
+        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
+
+    def listening(self):
+        files = ["--tls-cert-file", self.certificate, "--tls-key-file", "key.pem"]
+        return ["--port", "0", "--tls-port", str(self.port), *files, "--tls-auth-clients", "no"]
 
 
 class PostgreSQL(Service):

@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import logging
 import socket
 import webbrowser
 from argparse import ArgumentParser
@@ -21,12 +22,15 @@ from experiments.jobs.worker import working
 from experiments.management.arguments import add_threads_argument, whole_number
 from experiments.management.base import DatabaseCommand
 from experiments.management.lifetime import exit_now, in_background, on_stop_request
+from experiments.selectors.health import broker_problem
 from experiments.services.accounts import ensure_owner, sign_in_link
 from experiments.services.examples import give_examples, wait_for_examples
 from simulation.analysis.figures import rendering
 from simulation.evolution import estimate
 
 STALLED_MILLISECONDS = 40_000
+
+logger = logging.getLogger(__name__)
 
 
 class Command(DatabaseCommand):
@@ -58,6 +62,7 @@ class Command(DatabaseCommand):
                 in_background(partial(webbrowser.open, link))
             if not options["no_examples"]:
                 in_background(partial(give_examples, owner))
+            in_background(_report_broker)
             in_background(_warm_up)
             server.run([listener])
         exit_now()
@@ -94,6 +99,12 @@ def _server() -> uvicorn.Server:
     config.load()
     get_resolver().url_patterns  # noqa: B018  (imports the views now, not in the first request)
     return uvicorn.Server(config)
+
+
+def _report_broker() -> None:
+    """Pages work without it, so nothing else would tell why they lag."""
+    if problem := broker_problem():
+        logger.warning("Redis cannot be used, so pages update only at each commit: %s", problem)
 
 
 def _warm_up() -> None:
