@@ -1,20 +1,22 @@
 """An evolved team, and the questions that can be put to it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import reduce
 from itertools import permutations
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from simulation.analysis.table import Table
 from simulation.behaviour.totals import Behaviour, observe
 from simulation.config.model import Config
-from simulation.core.arrays import Array
 from simulation.core.episode import Episode
 from simulation.core.settings import ConfigError
 from simulation.evolution.evaluation import EpisodeScores, Evaluator
+from simulation.teams.checks import checked_config, checked_genomes, whole_number
+from simulation.teams.probes import probed_config, suggested_values
 from simulation.teams.variations import Variation, ablation_table, probe_table
 
 if TYPE_CHECKING:
@@ -27,11 +29,13 @@ class Team:
     Every answer rests on that run's fresh episodes. Predators are numbered from 1, as on pages and in plots.
     """
 
-    def __init__(self, config: Config, genomes: Array, removed: tuple[int, ...] = ()) -> None:
+    def __init__(
+        self, config: Config | str | Path, genomes: ArrayLike, removed: tuple[int, ...] = ()
+    ) -> None:
         """`removed` has the index of each predator that was taken out of the config's team, in turn."""
-        self.config = config
-        self.genomes = genomes
-        self.evaluator = reduce(Evaluator.without, removed, Evaluator(config))
+        self.config = checked_config(config)
+        self.evaluator = reduce(Evaluator.without, removed, Evaluator(self.config))
+        self.genomes = checked_genomes(genomes, self.evaluator.world)
         self._removed = removed
         # Not `cached_property`: in Python 3.11 its lock would make one team wait for another's episodes.
         self._scores: EpisodeScores | None = None
@@ -46,7 +50,7 @@ class Team:
     def episode_number(self, which: int | str) -> int:
         """The number of the "typical" (closest to the mean), "best" or "worst" episode, or the number given."""
         if not isinstance(which, str):
-            return which
+            return whole_number(which, "An episode's number")
         notable = self.scores.notable()
         if which not in notable:
             raise ValueError(f"An episode is a number or one of {', '.join(notable)}, not {which!r}.")
@@ -56,9 +60,9 @@ class Team:
         """One fresh episode, frame by frame. `detail` adds what each robot senses and does."""
         return self.evaluator.record(self.genomes, self.episode_number(episode), detail)
 
-    def pursuit(self, episode: int) -> "Pursuit":
+    def pursuit(self, episode: int | str) -> "Pursuit":
         """A fresh episode at its start, to be stepped with any robot steered from outside."""
-        return self.evaluator.pursuit(self.genomes, episode)
+        return self.evaluator.pursuit(self.genomes, self.episode_number(episode))
 
     @property
     def behaviour(self) -> Behaviour:
@@ -82,7 +86,7 @@ class Team:
 
     def under(self, **settings: Any) -> "Team":
         """This team in a world with some settings changed, such as `prey_speed=1.5`."""
-        config = self.config.changed({f"world.{name}": value for name, value in settings.items()})
+        config = probed_config(self.config, settings)
         removed = () if "predators" in settings else self._removed
         if (config.world.predators - len(removed), config.world.genes) != self.genomes.shape:
             raise ConfigError(
@@ -97,7 +101,7 @@ class Team:
 
     def probe(self, settings: Mapping[str, Sequence[Any]] | None = None) -> Table:
         """The score under each value of each setting, changed one at a time. The world suggests some."""
-        probed = list(self._suggested_probes() if settings is None else self._probes(settings))
+        probed = list(self._probes(self._suggested_probes() if settings is None else settings))
         return probe_table(
             self.scores,
             (
@@ -118,20 +122,25 @@ class Team:
                 yield change, self.with_clone(predator, of=mate).scores
 
     def _probes(self, settings: Mapping[str, Sequence[Any]]) -> Iterator[tuple[str, "Team"]]:
+        if not isinstance(settings, Mapping):
+            raise TypeError(f'A probe takes a dict such as {{"prey_speed": [1, 1.5]}}, not {settings!r}.')
         for name, values in settings.items():
             if isinstance(values, str) or not isinstance(values, Iterable):
                 raise ConfigError(f"A probe takes a list of values for {name}, such as [{values!r}].")
-            yield from ((name, self.under(**{name: value})) for value in values)
+            teams = [self.under(**{name: value}) for value in values]
+            if not teams:
+                raise ConfigError(f"A probe needs at least one value for {name}.")
+            yield from ((name, team) for team in teams)
 
-    def _suggested_probes(self) -> Iterator[tuple[str, "Team"]]:
+    def _suggested_probes(self) -> dict[str, list[Any]]:
         world = self.config.world
-        for name, values in world.probes().items():
-            for value in values:
-                if value != getattr(world, name):
-                    with suppress(ConfigError):  # such as half an arena, in which the robots no longer fit
-                        yield name, self.under(**{name: value})
+        others = {
+            name: [value for value in suggested_values(self.config, name) if value != getattr(world, name)]
+            for name in world.probes()
+        }
+        return {name: values for name, values in others.items() if values}
 
     def _index(self, predator: int) -> int:
-        if not 1 <= predator <= len(self.genomes):
+        if not 1 <= whole_number(predator, "A predator's number") <= len(self.genomes):
             raise ValueError(f"The team has predators 1 to {len(self.genomes)}, and no predator {predator}.")
         return predator - 1

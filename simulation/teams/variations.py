@@ -49,7 +49,7 @@ def _rows(original: EpisodeScores, variations: Iterable[Variation]) -> list[dict
 def _figures(tested: EpisodeScores, original: EpisodeScores | None = None) -> dict[str, Any]:
     scores = _by_lifetime(tested.scores, tested.lifetime)
     figures: dict[str, Estimate | Difference] = {
-        "score": estimate(scores),
+        "score": _score(scores),
         "capture_rate": _capture_rate(tested),
     }
     if original:
@@ -59,6 +59,12 @@ def _figures(tested: EpisodeScores, original: EpisodeScores | None = None) -> di
         for key, figure in figures.items()
         for end, value in (("", figure.mean), ("_low", figure.low), ("_high", figure.high))
     }
+
+
+def _score(scores: Array) -> Estimate:
+    """Scores that all agree have no interval: one of no width would claim certainty."""
+    score = estimate(scores)
+    return score if np.ptp(scores) else score._replace(low=np.nan, high=np.nan)
 
 
 def _capture_rate(tested: EpisodeScores) -> Estimate:

@@ -14,8 +14,7 @@ ROLE_SHARES = {f"role_{role.label}" for role in Role}
 def passenger_team():
     """Two chasers, and a third predator that never moves."""
     team = chasers()
-    team.genomes[2] = 0
-    return team
+    return Team(team.config, team.genomes * [[1], [1], [0]])
 
 
 def test_notable_episodes_earn_the_scores_that_they_were_chosen_for(passenger_team):
@@ -79,6 +78,15 @@ def test_suggested_probes_leave_out_the_present_value_and_worlds_that_cannot_be(
     [
         (lambda team: team.without(0), ValueError, "predators 1 to 3"),
         (lambda team: team.with_clone(1, of=4), ValueError, "no predator 4"),
+        (lambda team: team.without(1.5), TypeError, "whole number, not 1.5"),
+        (lambda team: team.without(True), TypeError, "whole number, not True"),
+        (lambda team: team.with_clone(1, of="2"), TypeError, "whole number, not '2'"),
+        (lambda team: team.record(2.5), TypeError, "whole number, not 2.5"),
+        (lambda team: team.record(None), TypeError, "whole number, not None"),
+        (lambda team: team.record(-1), ValueError, "from 0 to"),
+        (lambda team: team.pursuit(2.5), TypeError, "whole number, not 2.5"),
+        (lambda team: team.probe("prey_speed"), TypeError, "takes a dict"),
+        (lambda team: team.probe({"prey_speed": []}), ConfigError, "at least one value"),
         (lambda team: team.record("median"), ValueError, "typical, best, worst"),
         (lambda team: team.under(predators=4), ConfigError, "doesn't fit"),
         (lambda team: team.probe({"prey_sped": [1]}), ConfigError, "prey_speed"),

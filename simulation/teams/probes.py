@@ -1,0 +1,58 @@
+"""The other worlds in which a finished team can be tested."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from simulation.config.model import Config
+from simulation.core.settings import ConfigError, Setting, settings_by_name
+
+# Every number of three significant digits that could end a range in a hint.
+_ROUND_NUMBERS = [float(f"{digits}e{power}") for power in range(-5, 4) for digits in range(100, 1000)]
+
+
+def probed_config(config: Config, settings: Mapping[str, Any]) -> Config:
+    """The config with some of its world's settings changed. Raises ConfigError if no team could score there.
+
+    Whatever can follow from a changed setting does so. A time to hold that stayed fixed while the prey slowed
+    down would count a free prey as held.
+    """
+    start = config.model_copy(update={"world": config.world.canonical()})
+    changed = start.changed({f"world.{name}": value for name, value in settings.items()})
+    changed.world.check_scorable()
+    return changed
+
+
+def suggested_values(config: Config, name: str) -> list[Any]:
+    """The world's suggestions, less such as half an arena in which the robots no longer fit."""
+    return [value for value in config.world.probes()[name] if _can_probe(config, name, value)]
+
+
+def probe_range(config: Config, name: str) -> Setting | None:
+    """A suggested setting, narrowed to the values that the others leave open. None if no suggestion is."""
+    setting, usable = settings_by_name(type(config.world))[name], suggested_values(config, name)
+    can_probe = partial(_can_probe, config, name)
+    if not usable:
+        return None
+    if setting.minimum is None or setting.maximum is None:
+        return replace(setting, choices=tuple(filter(can_probe, setting.choices)))
+    values: Sequence[float]
+    if setting.type == "integer":
+        values = range(int(setting.minimum), int(setting.maximum) + 1)
+    else:
+        values = sorted(filter(setting.admits, {setting.minimum, setting.maximum, *usable, *_ROUND_NUMBERS}))
+    # Settings limit each other from above or below, so what is left open is one stretch.
+    inside = values.index(usable[0])
+    first = bisect_left(values, True, hi=inside, key=can_probe)
+    end = bisect_right(values, False, lo=inside, key=lambda value: not can_probe(value))
+    return replace(setting, minimum=values[first], maximum=values[end - 1])
+
+
+def _can_probe(config: Config, name: str, value: Any) -> bool:
+    try:
+        probed_config(config, {name: value})
+    except ConfigError:
+        return False
+    return True
