@@ -38,3 +38,11 @@ def test_episodes_that_would_make_it_too_large_are_left_out_and_the_typical_one_
 def test_what_has_not_finished_says_so(owner):
     assert "had not finished" in experiment_file(queued(owner))
     assert "No run has finished yet (2 " in experiment_file(queued(owner, replications=2))
+
+
+def test_a_study_shows_the_measure_that_was_chosen(owner):
+    study = evolved(owner, {"world.cycles": 60}, replications=2)
+    assert "final team&#x27;s score" in experiment_file(study)
+    page = experiment_file(study, {"measure": "capture_rate"})
+    assert "final team&#x27;s capture rate" in page
+    assert "final team&#x27;s score" not in page

@@ -2,7 +2,7 @@
 
 import base64
 import gzip
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -10,12 +10,14 @@ from pydantic_core import to_json
 
 from experiments.models import Experiment, Run
 from experiments.presenters import payloads
-from experiments.presenters.reports import offline_report_context
+from experiments.presenters.reports import PAGE_FIGURES, data_url, nearest_report, page_figure, report_context
 from experiments.presenters.single_file.assets import inline_modules, inline_styles
 from experiments.selectors.descriptions import described_settings
+from experiments.selectors.outcomes import outcomes
 from experiments.selectors.results import run_result
 from experiments.selectors.runs import recorded_episodes, shown_episode
 from simulation.analysis.known_measures import score_of
+from simulation.analysis.report import Report, fair_clock
 
 STYLES = [
     f"css/{name}.css" for name in ("tokens", "layout", "controls", "components", "icons", "instruments")
@@ -26,15 +28,19 @@ MAX_REPLAY_BYTES = 4_000_000
 Replay = dict[str, str]  # a label, and an episode as gzipped JSON in base64
 
 
-def experiment_file(experiment: Experiment) -> str:
-    """A study's report, with a replay of each condition. An experiment of one run gives that run's file."""
+def experiment_file(experiment: Experiment, choices: Mapping[str, Any] | None = None) -> str:
+    """A study's report, with a replay of each condition. An experiment of one run gives that run's file.
+
+    `choices` is the query of the study's page, whose measure, axis and clock the file then shows.
+    """
     first, *others = experiment.runs.brief()
     if not others:
         return run_file(experiment.runs.get())
     # The first replication, and not the best, so that the replays flatter no condition.
     shown = (run for run in (first, *others) if run.replication == first.replication)
     labelled = ((run.condition, episode) for run in shown if (episode := shown_episode(run)))
-    context = offline_report_context(experiment) | {
+    report = nearest_report(outcomes(experiment, curves=True), choices or {}, fair_clock(experiment.config))
+    context = _offline_context(report) | {
         "replays": list(_replays(labelled)),
         "replication": first.replication,
         "settings": described_settings(experiment.config),
@@ -55,6 +61,19 @@ def run_file(run: Run) -> str:
         "settings": described_settings(run.config),
     }
     return _render("run", run.experiment, context, STYLES)
+
+
+def _offline_context(report: Report) -> dict[str, Any]:
+    """With no server behind the page, figures and tables are inside their addresses."""
+
+    def address(name: str, file_format: str) -> str:
+        if name == "replications" and file_format != "wide":
+            return ""  # each form of it can run to megabytes
+        if file_format in PAGE_FIGURES:
+            return data_url(page_figure(report, name, file_format), "svg")
+        return data_url(report.file(name, "csv"), "csv") if file_format == "csv" else ""
+
+    return report_context(report, address)
 
 
 def _replays(labelled: Iterable[tuple[str, payloads.Payload]]) -> Iterator[Replay]:
