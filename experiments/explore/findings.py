@@ -1,16 +1,18 @@
 """Analyses, arranged for the explore page's templates."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import accumulate
 from typing import Any
 from urllib.parse import urlencode
 
+from experiments.explore import rounding
 from experiments.selectors.teams import describe_value
 from simulation.analysis.table import MISSING, Table
 from simulation.behaviour.roles import Role
 from simulation.behaviour.strategies import Strategy
 from simulation.behaviour.totals import TEAM_MEASURES, Behaviour
+from simulation.core.measures import Measure
 from simulation.core.settings import Setting
 
 Context = dict[str, Any]
@@ -26,7 +28,7 @@ def behaviour_context(behaviour: Behaviour) -> Context:
     return {
         "episodes": behaviour.episodes,
         "headlines": [
-            (measure, f"{values[measure.name]:{'.1%' if measure.unit == 'share' else '.2f'}}")
+            (measure, _headline(measure, values[measure.name]))
             for measure in TEAM_MEASURES
             if measure.name in values.keys() - by_kind
         ],
@@ -37,7 +39,7 @@ def behaviour_context(behaviour: Behaviour) -> Context:
             {
                 "name": strategy.label,
                 "count": holds[strategy],
-                "share": f"{share:.0%}",
+                "share": rounding.share(share),
                 "length": behaviour.held_frames[strategy] / holds[strategy] if holds[strategy] else None,
             }
             for strategy, share in behaviour.strategy_shares().items()
@@ -48,7 +50,7 @@ def behaviour_context(behaviour: Behaviour) -> Context:
         "splits": [
             (
                 [", ".join(str(member + 1) for member in group) for group in split],
-                f"{frames / behaviour.frames:.1%}",
+                rounding.share(frames / behaviour.frames, 1),
             )
             for split, frames in behaviour.splits.most_common(_COMMONEST_SPLITS)
         ],
@@ -65,7 +67,7 @@ def ablation_context(table: Table) -> Context:
     return {"whole": _trial(whole), "mates": mates, "rows": rows}
 
 
-def probe_context(table: Table, settings: Mapping[str, Setting]) -> Context:
+def probe_context(table: Table, settings: Mapping[str, Setting], prey: int) -> Context:
     """Each row has its interval as percentages of a scale that fits them all."""
     records = table.records()
     top = max(max(row["score_high"] or row["score"] for row in records), 1e-9)
@@ -81,13 +83,18 @@ def probe_context(table: Table, settings: Mapping[str, Setting]) -> Context:
                 "plot": {name: f"{place / top:.1%}" for name, place in places.items()},
             }
         )
-    return {"rows": rows}
+    counts = [prey, *(row["value"] for row in records if row["setting"] == "prey")]
+    return {"rows": rows, "several_prey": max(counts) > 1}
+
+
+def _headline(measure: Measure, value: float) -> str:
+    return rounding.share(value, 1) if measure.unit == "share" else rounding.amount(value, 2)
 
 
 def _role_bar(shares: Any) -> list[Context]:
     starts = accumulate(shares, initial=0)
     return [
-        {"name": role.label, "share": f"{share:.0%}", "start": f"{start:.2%}", "width": f"{share:.2%}"}
+        {"name": role.label, "share": rounding.share(share), "start": f"{start:.2%}", "width": f"{share:.2%}"}
         for role, share, start in zip(Role, shares, starts, strict=False)
     ]
 
@@ -96,18 +103,14 @@ def _trial(row: Mapping[str, Any], *naming: str) -> Context:
     """A row's figures as text, and the query that replays it."""
     low, high = row["change_low"], row["change_high"]
     return {
-        "score": _interval(row, "score", "z,.0f"),
-        "change": _interval(row, "change", "+z,.0f"),
-        "capture_rate": _interval(row, "capture_rate", ".0%"),
+        "score": _interval(row, "score", rounding.amount),
+        "change": _interval(row, "change", rounding.change),
+        "capture_rate": _interval(row, "capture_rate", rounding.share),
         "is_clear": low is not None and (low > 0 or high < 0),
         "query": urlencode({name: str(row[name]).lower() for name in naming if row[name] is not None}),
     }
 
 
-def _interval(row: Mapping[str, Any], key: str, style: str) -> Context:
-    """Values that all agree have no interval: one of no width would claim certainty."""
+def _interval(row: Mapping[str, Any], key: str, style: Callable[..., str]) -> Context:
     mean, low, high = (row[key + end] for end in ("", "_low", "_high"))
-    return {
-        "mean": MISSING if mean is None else format(mean, style).replace("-", "−"),
-        "range": "" if low == high else f"{low:{style}} to {high:{style}}".replace("-", "−"),
-    }
+    return {"mean": MISSING, "range": ""} if mean is None else rounding.interval(mean, low, high, style)

@@ -1,5 +1,6 @@
 """Finding the team that a page asks about."""
 
+import re
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,12 +12,14 @@ from experiments.errors import Refused
 from experiments.models import RecordedEpisode, Run, State
 from experiments.selectors.runs import champion, final_team, run_config
 from simulation.analysis.design import level_text
+from simulation.config.errors import shown
 from simulation.config.model import Config
 from simulation.config.sweep import run_title
 from simulation.config_files import parse_value
 from simulation.core.arrays import Array
-from simulation.core.settings import Setting, settings_by_name
+from simulation.core.settings import ConfigError, Setting, settings_by_name
 from simulation.core.version import ENGINE_VERSION
+from simulation.teams.probes import probe_range, probed_config
 from simulation.teams.team import Team
 
 _NAMING_A_TEAM = ("generation", "rival", "predator", "clone_of", "setting", "value")
@@ -83,7 +86,7 @@ def find_team(run: Run, query: Mapping[str, Any]) -> StoredTeam:
         title = f"{title} of {run_title(source.condition, source.replication)}"
     if "setting" in query:
         setting = probed_setting(config, query["setting"])
-        config = config.changed({f"world.{setting.name}": parse_value(query.get("value", ""))})
+        config = checked_probe(config, setting, parse_value(query.get("value", "")))
         title += f", {describe_value(setting, getattr(config.world, setting.name)).lower()}"
     return StoredTeam(title + _treatment(query, len(genomes)), query, config, genomes)
 
@@ -106,6 +109,23 @@ def probed_setting(config: Config, name: str) -> Setting:
     if name not in settings:
         raise Refused(f"The settings that can be probed are {', '.join(settings)}.")
     return settings[name]
+
+
+def probe_hint(config: Config, name: str) -> str:
+    """The values that a probe takes, worded to follow "must be". Empty if there are none."""
+    narrowed = probe_range(config, name)
+    # Numbers stand as they are typed, where a comma parts one value from the next.
+    return re.sub(r",(?=\d)|\.0\b", "", narrowed.allowed) if narrowed else ""
+
+
+def checked_probe(config: Config, setting: Setting, value: Any) -> Config:
+    """The config that `Team.under` plays in, or Refused with the values that would do."""
+    try:
+        return probed_config(config, {setting.name: value})
+    except ConfigError:
+        if not (hint := probe_hint(config, setting.name)):
+            raise
+        raise Refused(f"{setting.title} must be {hint} in this run's world, not {shown(value)}.") from None
 
 
 def describe_value(setting: Setting, value: Any) -> str:

@@ -21,8 +21,9 @@ from simulation.analysis.figures import rendering
 from simulation.behaviour.roles import ROLE_RULES, Role
 from simulation.behaviour.strategies import STRATEGY_RULES
 from simulation.behaviour.totals import Behaviour, observe
+from simulation.config.model import Config
 from simulation.core.episode import Episode
-from simulation.core.settings import ConfigError
+from simulation.core.settings import ConfigError, Setting
 
 T = TypeVar("T")
 Query = dict[str, Any]
@@ -47,7 +48,7 @@ def page(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
         "has_team": run.generation > 0 if can_simulate else run.recordings.exists(),
         "predators": run.config["world"]["predators"],
         "rivals": teams.rivals(run),
-        "probed": teams.probed_settings(run_config(run)).values() if can_simulate else [],
+        "probed": _probe_choices(run_config(run)) if can_simulate else [],
         "role_rules": ROLE_RULES.items(),
         "role_names": [role.label for role in Role],
         "strategy_rules": STRATEGY_RULES.items(),
@@ -125,7 +126,8 @@ def ablation(request: HttpRequest, access: Access, run: Run, query: Query, csv: 
     table = _work(TRIALS, access, (subject.key, "ablation"), lambda: subject.team().ablate(), for_file=csv)
     if csv:
         return attachment(table.to_csv().encode(), "ablation.csv")
-    context = {"run": run, "query": urlencode(subject.query), **findings.ablation_context(table)}
+    found = findings.ablation_context(table) | {"several_prey": subject.config.world.prey_count > 1}
+    context = {"run": run, "query": urlencode(subject.query), **found}
     return render(request, "explore/ablation.html", context)
 
 
@@ -136,12 +138,17 @@ def probes(request: HttpRequest, access: Access, run: Run, query: Query, csv: bo
     asked, settings = {}, None
     if "setting" in query:
         asked = {"setting": query["setting"], "value": query.get("value", "")}
-        settings = {teams.probed_setting(subject.config, asked["setting"]).name: read_values(asked["value"])}
+        setting, values = teams.probed_setting(subject.config, asked["setting"]), read_values(asked["value"])
+        for value in values:
+            teams.checked_probe(subject.config, setting, value)
+        settings = {setting.name: values}
     key = (subject.key, "probes", repr(settings))
     table = _work(TRIALS, access, key, lambda: subject.team().probe(settings), for_file=csv)
     if csv:
         return attachment(table.to_csv().encode(), "probes.csv")
-    found = findings.probe_context(table, teams.probed_settings(subject.config))
+    found = findings.probe_context(
+        table, teams.probed_settings(subject.config), subject.config.world.prey_count
+    )
     context = {"run": run, "query": urlencode(subject.query | asked), **found}
     return render(request, "explore/probes.html", context)
 
@@ -159,6 +166,11 @@ def _work(
         if for_file:  # a browser would save "ask again" as the file
             raise Overloaded from None
         raise
+
+
+def _probe_choices(config: Config) -> list[tuple[Setting, str]]:
+    settings = teams.probed_settings(config).values()
+    return [(setting, hint) for setting in settings if (hint := teams.probe_hint(config, setting.name))]
 
 
 def _episode(query: Query) -> int | str:

@@ -1,4 +1,5 @@
 import csv
+import re
 import threading
 
 import numpy as np
@@ -120,15 +121,45 @@ def test_a_bad_query_is_refused_with_the_reason(run, get):
         ("replay/", {"clone_of": 1}, "which predator"),
         ("replay/", {"setting": "cycles", "value": 10_000}, "can be probed are prey_speed"),
         ("robot/", {"robot": 4}, "robots 0 to 3"),
-        ("probes/", {"setting": "prey_speed", "value": "<b>fast</b>"}, "world.prey_speed must be a number"),
-        ("probes/", {"setting": "prey_speed", "value": "nan"}, "world.prey_speed must be a number"),
+        ("probes/", {"setting": "prey_speed", "value": "<b>fast</b>"}, "Prey speed must be a number"),
+        ("probes/", {"setting": "prey_speed", "value": "nan"}, "Prey speed must be a number"),
         ("probes/", {"setting": "prey_speed", "value": "1," * 13}, "1 to 12 values"),
-        ("probes/", {"setting": "arena_mm", "value": "100"}, "to fit 3 predators"),
+        ("probes/", {"setting": "arena_mm", "value": "100"}, "from 244 to 100000 in this run's world"),
+        ("probes/", {"setting": "prey_speed", "value": "1, 0"}, "from 0.22 to 3.31"),
+        ("replay/", {"setting": "prey_speed", "value": "0"}, "from 0.22 to 3.31"),
     ]
     for part, query, words in refusals:
         response = get(run, part, **query)
         assert (response.status_code, response["Content-Type"]) == (400, "text/plain; charset=utf-8"), query
         assert words in response.text
+
+
+@pytest.mark.parametrize("changes", [SMALL, HEXAPOD])
+def test_every_value_that_a_probes_hint_names_is_accepted(owner, get, changes):
+    run = evolved(owner, changes).runs.get()
+    hints = dict(re.findall(r'<option value="(\w+)" data-allowed="([^"]+)"', get(run).text))
+    assert hints.keys() == run_config(run).world.probes().keys()
+    for setting, hint in hints.items():
+        values = re.sub(r"^(a .*number from|one of) ", "", hint).replace(" to ", ", ")
+        assert len(get(run, "probes/", setting=setting, value=values).context["rows"]) == 3
+
+
+def test_a_slower_prey_gets_longer_to_leave_a_corner_though_the_run_states_its_time_to_hold(owner, get):
+    stated, automatic = (
+        evolved(owner, SMALL | {"world.hold_cycles": cycles}).runs.get() for cycles in (20, 0)
+    )
+    slower = {"setting": "prey_speed", "value": "0.4"}
+    assert get(stated, "probes.csv", **slower).text == get(automatic, "probes.csv", **slower).text
+    replay = get(stated, "replay/", episode="best", **slower).json()
+    assert replay == get(automatic, "replay/", episode="best", **slower).json()
+    assert replay["holds"][0]["start"] >= 66
+
+
+def test_scores_over_several_prey_say_that_they_are_means(owner, run, get):
+    two_prey = evolved(owner, SMALL | {"world.prey": 2}).runs.get()
+    assert "mean per prey" in get(two_prey, "ablation/").text
+    assert "mean per prey" in get(run, "probes/", setting="prey", value="2").text
+    assert "mean per prey" not in get(run, "ablation/").text
 
 
 def test_a_run_under_way_shows_its_latest_stored_generation(owner, get, one_generation_per_slice):
@@ -190,7 +221,7 @@ def test_a_visitor_pays_for_new_work_and_not_for_what_is_cached(run, monkeypatch
 
 
 def test_a_probe_whose_lifetimes_all_agree_still_has_an_interval(owner, owner_client):
-    run = evolved(owner, SMALL | {"world.learning": True, "world.hold_cycles": 20}).runs.get()
+    run = evolved(owner, SMALL | {"world.learning": True, "world.hold_cycles": 10}).runs.get()
     path = f"/experiments/{run.experiment_id}/runs/{run.pk}/explore/probes/?setting=prey_speed&value=0"
     owner_client.get(path.replace("probes/", "probes.csv"))  # which waits for the work
     assert owner_client.get(path).context["rows"][-1]["capture_rate"] == {
