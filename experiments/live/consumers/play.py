@@ -92,6 +92,8 @@ class PlayConsumer(BoundedConsumer):
         game = Game(team, start.start)
         return game, {
             "title": subject.title,
+            "start": start.start,
+            "speed": start.speed,
             "episode": game.frame.to_json(),
             "step_seconds": max(
                 game.frame.scene["seconds_per_frame"] / start.speed, 1 / MOST_STEPS_PER_SECOND

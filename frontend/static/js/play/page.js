@@ -32,6 +32,7 @@ const handlers = {
     setText(part.key, worldOf(game.episode).key);
     draw();
     announce("Steer to start", "Use the arrow keys, or hold where you want to go.");
+    steer(); // the key that left the generation's field may still be down
   },
   frame({ x, y, heading, channels }) {
     const { episode } = game;
@@ -54,7 +55,8 @@ const handlers = {
     );
     const games = part.results.querySelector("tbody");
     const cells = [freedom, game.own_prey].map((result) => element("td", {}, describe(result)));
-    games.prepend(element("tr", {}, element("th", { scope: "row" }, `${start}`), ...cells));
+    const terms = element("small", { class: "muted" }, `Start ${game.start}, at ${game.speed}×`);
+    games.prepend(element("tr", {}, element("th", { scope: "row" }, game.title, terms), ...cells));
     games.children[GAMES_LISTED]?.remove();
     part.results.hidden = false;
   },
@@ -146,7 +148,10 @@ steering.addEventListener("change", steer);
 addEventListener("blur", pause);
 part.next.addEventListener("click", () => begin(start + 1));
 part.again.addEventListener("click", () => begin());
-part.options.addEventListener("submit", (event) => event.preventDefault());
+part.options.addEventListener("submit", (event) => {
+  event.preventDefault();
+  part.canvas.focus();
+});
 part.options.addEventListener("change", () => begin());
 // Arrow keys would go on to change a pace that was just clicked, where the player expects to steer.
 part.options.addEventListener(
@@ -155,5 +160,8 @@ part.options.addEventListener(
 );
 document.addEventListener("keydown", (event) => {
   const commands = { p: pause, n: () => begin(start + 1), r: () => begin() };
-  if (isForTheGame(event) && !event.repeat) commands[event.key.toLowerCase()]?.();
+  const command = commands[event.key.toLowerCase()];
+  if (!command || !isForTheGame(event)) return;
+  event.preventDefault();
+  if (!event.repeat) command();
 });

@@ -14,10 +14,11 @@ const DIRECTIONS = {
 
 /**
  * @param {KeyboardEvent} event
- * @returns {boolean} Whether the key is neither a browser's shortcut nor meant for a field.
+ * @returns {boolean} Whether the key is neither a browser's shortcut nor meant for a field. A number is typed,
+ * so its field leaves the arrows and letters to the game.
  */
 export function isForTheGame({ target, ctrlKey, metaKey, altKey }) {
-  return !ctrlKey && !metaKey && !altKey && !target.closest("input, select, textarea, dialog");
+  return !ctrlKey && !metaKey && !altKey && !target.closest("input:not([type=number]), select, textarea, dialog");
 }
 
 /** Fires "change". */
@@ -37,6 +38,7 @@ export class Steering extends EventTarget {
       if (!DIRECTIONS[event.code] || !isForTheGame(event)) return;
       event.preventDefault();
       if (event.repeat) return;
+      if (event.target.matches("input")) canvas.focus(); // which puts what was typed into effect
       this.#keys.add(event.code);
       changed();
     });
