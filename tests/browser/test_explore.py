@@ -107,7 +107,7 @@ def test_a_probe_is_watched_beside_the_team_and_saved(page, khepera, console):
     page.get_by_label("Change", exact=True).select_option("prey_speed")
     page.get_by_label("To these values").fill("9")
     page.get_by_role("button", name="Test").click()
-    expect(page.locator("#probes").get_by_role("alert")).to_contain_text("from 0 to 5")
+    expect(page.locator("#probes").get_by_role("alert")).to_contain_text("from 0.176 to 3.31")
     assert "400" in console.pop()
     page.get_by_label("To these values").fill("0.5")
     page.get_by_role("button", name="Test").click()
@@ -117,12 +117,72 @@ def test_a_probe_is_watched_beside_the_team_and_saved(page, khepera, console):
     page.reload()
     expect(page.locator("figcaption strong").last).to_contain_text("generation 1, prey speed: 0.5")
     still = Image.open(downloaded(page, page.get_by_role("button", name="Still").click))
-    assert still.width == 2 * still.height and len(still.getcolors(2**24)) > 100
+    assert len(still.getcolors(2**24)) > 100
+    side = still.width // 2
+    left, right = (still.crop((x, 0, x + side, still.height - side)) for x in (0, side))
+    assert left.tobytes() != right.tobytes() and len(left.getcolors(2**24)) > 10  # each has its caption
 
     page.keyboard.press("Home")
     page.get_by_label("Speed", exact=True).select_option("16")
     clip = downloaded(page, page.get_by_role("button", name="Clip").click).read_bytes()
     assert len(clip) > 5000 and (clip[4:8] == b"ftyp" or clip[:4] == b"\x1a\x45\xdf\xa3")
+
+
+def test_the_address_reopens_the_moment_the_robot_the_trails_and_the_probe(page, khepera):
+    open_replay(page, f"{khepera}explore/?beside=generation%3D0")
+    for key in ("Home", "Shift+ArrowRight", "Shift+ArrowRight", "t"):
+        page.keyboard.press(key)
+    page.get_by_role("button", name="Predator 2").click()
+    seen = picture(page)
+    page.get_by_label("Change", exact=True).select_option("noise_mm")
+    page.get_by_label("To these values").fill("3, 7")
+    page.get_by_role("button", name="Test").click()
+    expect(page).to_have_url(re.compile("time=20&robot=2&trails=whole&setting=noise_mm"))
+
+    address = page.url
+    open_replay(page, address)
+    expect(page.locator(".clock")).to_have_text("cycle 20 / 150")
+    expect(page.locator("#inspector h2")).to_have_text("Predator 2")
+    expect(page.get_by_role("button", name="Trails")).to_have_attribute("aria-pressed", "true")
+    assert picture(page) == seen
+    expect(page.get_by_label("To these values")).to_have_value("3, 7")
+    page.locator("#probes").scroll_into_view_if_needed()
+    expect(page.get_by_role("button", name="Watch Sensor noise: 7 mm")).to_be_visible()
+    assert page.url == address
+
+    open_replay(page, f"{khepera}explore/?beside=generation%3D0&robot=4&side=right&time=9999")
+    expect(page.locator("#inspector h2")).to_have_text("Prey, on the right")
+    expect(page).to_have_url(re.compile("time=150&robot=4&side=right$"))
+    open_replay(page, f"{khepera}explore/?robot=1.5&time=soon")
+    expect(page).to_have_url(re.compile(r"\?episode=typical(&time=150)?$"))
+
+
+def test_side_by_side_ends_when_its_number_is_cleared_or_nothing_is_chosen(page, khepera):
+    open_replay(page, f"{khepera}explore/")
+    beside, other = page.get_by_label("Side by side with"), page.get_by_label("The other generation")
+    second = page.locator(".stages figure").last
+    beside.select_option("generation")
+    expect(second).to_contain_text("Champion of generation 0")
+    other.fill("")
+    other.press("Enter")
+    expect(second).to_be_hidden()
+    expect(beside).to_have_value("")
+
+    beside.select_option("generation")
+    expect(second).to_be_visible()
+    other.fill("-1")
+    beside.select_option("")
+    expect(second).to_be_hidden()
+
+
+@pytest.mark.parametrize("dropped", ["", ", on average over 2 prey"], ids=["as recorded", "stored without"])
+def test_an_episode_of_two_prey_says_once_that_its_figures_are_means(page, khepera, dropped):
+    page.route("**/replay/*", lambda route: route.fulfill(body=route.fetch().text().replace(dropped, "")))
+    held = final_team(KHEPERA).under(prey=2).episode_number("best")
+    open_replay(page, f"{khepera}explore/?episode={held}&beside=setting%3Dprey%26value%3D2")
+    one, two = page.locator("figcaption small").all_inner_texts()
+    assert "average" not in one
+    assert "of 150 cycles, on average over 2 prey · score" in two
 
 
 def test_a_hexapod_shows_its_place_in_its_cycles(page, hexapod):
@@ -149,6 +209,23 @@ def test_the_prey_is_steered_by_keys_until_it_is_held(page, khepera):
     page.keyboard.press("n")
     expect(announcement).to_contain_text("Steer to start")
     expect(page.locator(".free strong")).to_have_text("0")
+
+
+def test_arrows_steer_from_the_generations_field_and_each_game_names_its_opponent(page, khepera):
+    page.goto(f"{khepera}play/")
+    generation, announcement = page.get_by_role("spinbutton"), page.locator(".announcement")
+    page.get_by_text("6×").click()
+    for typed, games in [("1", 1), ("", 2)]:
+        page.keyboard.press("r")
+        expect(announcement).to_contain_text("Steer to start")
+        generation.fill(typed)
+        page.keyboard.down("ArrowUp")
+        expect(page.get_by_role("rowheader")).to_have_count(games)
+        page.keyboard.up("ArrowUp")
+        expect(generation).to_have_value(typed)
+    expect(page.get_by_role("rowheader")).to_have_text(
+        [re.compile(f"{team}.*Start 0, at 6×") for team in ("Final team", "Champion of generation 1")]
+    )
 
 
 def test_the_prey_follows_a_finger(open_page, server, hexapod):

@@ -1,5 +1,7 @@
 /** Reading a recorded episode. A `time` is a frame number that may have a fraction. */
 
+import { number } from "./format.js";
+
 /**
  * @typedef {object} Episode
  * @property {string} kind The world.
@@ -19,6 +21,16 @@
 
 export const TURN = 2 * Math.PI;
 const PREDATOR_COLOURS = 6;
+
+/**
+ * @param {Episode} episode
+ * @returns {string} How it ended. With several prey its figures are means, which not every stored outcome says.
+ */
+export function resultOf({ outcome, score, prey }) {
+  const perPrey = `, on average over ${prey} prey`;
+  const unsaid = prey > 1 && score && !outcome.endsWith(perPrey);
+  return `${outcome}${unsaid ? perPrey : ""} · score ${number(score)}`;
+}
 
 /**
  * @param {Episode} episode

@@ -2,6 +2,7 @@
 
 import { Arena } from "./arena.js";
 import { setText } from "./dom.js";
+import { resultOf } from "./episode.js";
 import { number } from "./format.js";
 import { schedule } from "./schedule.js";
 import { Ticker } from "./ticker.js";
@@ -59,7 +60,7 @@ export class Player {
     this.#episode = episode;
     this.#schedule = schedule(episode);
     const team = titleOf(episode);
-    const result = `${episode.outcome} · score ${number(episode.score)}`;
+    const result = resultOf(episode);
     setText(this.#part("title"), team);
     setText(this.#part("result"), result);
     setText(this.#part("note"), "");

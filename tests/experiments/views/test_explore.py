@@ -97,7 +97,9 @@ def test_a_robots_weights_come_frame_by_frame_only_where_it_learns(owner, get, l
 
 def test_the_page_measures_what_the_result_stored(run, get):
     page = get(run, "measures/").text
-    assert f"<dd>{run.measures['specialisation']:.2f}" in page
+    assert float(re.search(r"<dd>([\d.]+)", page)[1]) == pytest.approx(
+        run.measures["specialisation"], abs=0.005
+    )
     assert "geometric rules" in page
 
 

@@ -1,11 +1,10 @@
 /** Asking the server for something that it may first have to simulate. */
 
+import { RequestFailure, request } from "../requests.js";
+
 const STILL_WORKING = 202;
 // A key held on a slider changes the question many times a second, and only the last is worth simulating.
 const SETTLING_MS = 250;
-
-/** A failure with a message that is fit to show. */
-class Refusal extends Error {}
 
 /**
  * The server holds each request for a while, so asking again at once is no busy loop.
@@ -17,26 +16,9 @@ class Refusal extends Error {}
 async function ask(url, query, signal) {
   let response;
   do {
-    try {
-      response = await fetch(`${url}?${new URLSearchParams(query)}`, { signal });
-    } catch {
-      throw new Refusal("The server cannot be reached.");
-    }
+    response = await request(url, { query, signal });
   } while (response.status === STILL_WORKING);
-  if (response.ok && !response.redirected) return response;
-  throw new Refusal(await reasonOf(response));
-}
-
-/**
- * @param {Response} response
- * @returns {Promise<string>}
- */
-async function reasonOf(response) {
-  if (response.headers.get("Content-Type")?.startsWith("text/plain")) return response.text();
-  if (response.redirected) return "You are signed out. Reload the page to sign in.";
-  if (response.status === 404) return "This run was deleted, or is no longer shared with you.";
-  if (response.status === 429) return `Too many requests. Try again in ${response.headers.get("Retry-After")} s.`;
-  return "The server failed to answer.";
+  return response;
 }
 
 /**
@@ -52,6 +34,7 @@ export class Loader {
   constructor(root) {
     this.#root = root;
     root.querySelector(".problem button").addEventListener("click", () => this.#retry());
+    document.addEventListener("reconnected", () => root.querySelector(".problem").hidden || this.#retry());
   }
 
   /** @param {(ask: (url: string, query: object) => Promise<Response>) => Promise<void>} task */
@@ -67,7 +50,7 @@ export class Loader {
       await task((url, query) => ask(url, query, signal));
     } catch (error) {
       if (signal.aborted) return;
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof RequestFailure)) throw error;
       problem.querySelector("span").textContent = error.message;
       problem.hidden = false;
     } finally {

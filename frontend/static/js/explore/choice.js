@@ -26,10 +26,9 @@ export class Choice extends EventTarget {
     slider.addEventListener("input", () => (generation.value = slider.value === slider.max ? "" : slider.value));
     form.addEventListener("submit", (event) => event.preventDefault());
     form.addEventListener("change", ({ target }) => {
-      if (!form.reportValidity()) return;
-      if (target === beside || target === other) {
-        this.#beside = beside.value === "generation" ? `generation=${other.valueAsNumber}` : beside.value;
-      }
+      if (!target.reportValidity()) return;
+      if (target === beside) this.#beside = beside.value === "generation" ? "generation=0" : beside.value;
+      if (target === other) this.#beside = other.value && `generation=${other.valueAsNumber}`;
       this.#changed();
     });
     form.addEventListener("click", ({ target }) => {
@@ -52,6 +51,11 @@ export class Choice extends EventTarget {
     return this.#beside ? Object.fromEntries(new URLSearchParams(this.#beside)) : null;
   }
 
+  /** @returns {Record<string, string>} As the address has it. */
+  get query() {
+    return { ...this.team, episode: this.episode, ...(this.#beside && { beside: this.#beside }) };
+  }
+
   /** @param {string} query */
   showBeside(query) {
     this.#beside = query;
@@ -59,9 +63,6 @@ export class Choice extends EventTarget {
   }
 
   #changed() {
-    const address = new URLSearchParams({ ...this.team, episode: this.episode });
-    if (this.#beside) address.set("beside", this.#beside);
-    history.replaceState(null, "", `?${address}`);
     this.#show();
     this.dispatchEvent(new Event("change"));
   }
@@ -72,6 +73,7 @@ export class Choice extends EventTarget {
     for (const button of this.#form.querySelectorAll(".segmented button")) {
       button.ariaPressed = button.dataset.episode === this.episode;
     }
+    if (!this.#beside && other.matches(":focus")) beside.focus();
     other.hidden = other.disabled = !this.beside?.generation;
     if (!other.hidden) other.value = this.beside.generation;
     beside.value = other.hidden ? this.#beside : "generation";

@@ -1,6 +1,7 @@
 /** The explore page: a choice of team drives the replay, the measures and the probes. */
 
 import { embedded, setText } from "../dom.js";
+import { showInAddress } from "./address.js";
 import { Loader } from "./ask.js";
 import { Choice } from "./choice.js";
 import { inspect } from "./inspector.js";
@@ -17,6 +18,9 @@ const probeForm = document.querySelector("#probes form");
 /** The query of the team on show. Unlike the choice, it names a generation while the run goes on. */
 let team = {};
 let probe = {};
+const { time, robot, side, trails, setting, value } = Object.fromEntries(new URLSearchParams(location.search));
+/** The view that the address asks for, until there is a replay to show it in. */
+let opening = { time, robot, side, trails };
 
 /** @param {(url: string, query: object) => Promise<Response>} ask */
 async function load(ask) {
@@ -27,11 +31,27 @@ async function load(ask) {
   // Another run need not have reached the generation that happens to be this one's latest.
   const second = beside && (await replayOf({ ...(beside.rival ? choice.team : named), ...beside, episode }));
 
+  team = named;
   viewer.show(second ? [first, second] : [first]);
+  if (opening) viewer.view = opening;
+  opening = null;
   setText(document.getElementById("starts"), second ? compareStarts(first, second) : "");
   for (const label of document.querySelectorAll("[data-team]")) setText(label, first.title);
-  team = named;
   showPanels();
+  updateAddress();
+}
+
+function updateAddress() {
+  if (opening) return;
+  const view = viewer.replays.length ? viewer.view : {};
+  // A moment is of one team, and a run that goes on has another latest champion by the time a link is opened.
+  showInAddress({ ...("time" in view && team), ...choice.query, ...view, ...probe });
+}
+
+function showProbeHint() {
+  const allowed = probeForm.elements.setting.selectedOptions[0]?.dataset.allowed;
+  probeForm.elements.value.disabled = !allowed;
+  setText(document.getElementById("allowed"), allowed ? `Each ${allowed}, with commas between them.` : "");
 }
 
 function showPanels() {
@@ -54,7 +74,17 @@ function compareStarts(first, second) {
 }
 
 inspect(document.getElementById("inspector"), viewer, roleNames);
-choice.addEventListener("change", () => loader.run(load));
+viewer.addEventListener("draw", updateAddress);
+choice.addEventListener("change", () => {
+  opening = null;
+  updateAddress();
+  loader.run(load);
+});
+if (probeForm && setting) {
+  probe = { setting, value: value ?? "" };
+  for (const name in probe) probeForm.elements[name].value = probe[name];
+  showProbeHint();
+}
 loader.run(load);
 
 document.addEventListener("click", ({ target }) => {
@@ -66,13 +96,12 @@ document.addEventListener("click", ({ target }) => {
 });
 
 probeForm?.elements.setting.addEventListener("change", ({ target }) => {
-  const { allowed } = target.selectedOptions[0].dataset;
-  probeForm.elements.value.disabled = !allowed;
-  setText(document.getElementById("allowed"), allowed ? `Each ${allowed}, with commas between them.` : "");
-  if (!allowed) probeForm.requestSubmit();
+  showProbeHint();
+  if (!target.value) probeForm.requestSubmit();
 });
 probeForm?.addEventListener("submit", (event) => {
   event.preventDefault();
-  probe = Object.fromEntries(new FormData(probeForm));
+  probe = probeForm.elements.setting.value ? Object.fromEntries(new FormData(probeForm)) : {};
+  updateAddress();
   showPanels();
 });

@@ -2,8 +2,7 @@
 
 import { Arena } from "../arena.js";
 import { setText } from "../dom.js";
-import { frameAt } from "../episode.js";
-import { number } from "../format.js";
+import { frameAt, resultOf } from "../episode.js";
 import { worldOf } from "../worlds/index.js";
 
 /**
@@ -68,12 +67,18 @@ export class Stage {
     canvas.addEventListener("wheel", zoom, { passive: false });
   }
 
+  /** @returns {import("./sheet.js").Subject} */
+  get subject() {
+    const { replay, arena } = this;
+    return { canvas: arena.canvas, title: replay.title, result: `Episode ${replay.number} · ${resultOf(replay)}` };
+  }
+
   /** @param {Replay | null} replay */
   show(replay) {
     this.replay = replay;
     this.#root.hidden = !replay;
     if (!replay) return;
-    const result = `Episode ${replay.number} · ${replay.outcome} · score ${number(replay.score)}`;
+    const { result } = this.subject;
     setText(this.#root.querySelector("strong"), replay.title);
     setText(this.#root.querySelector("small"), result);
     this.arena.canvas.ariaLabel = `A pursuit. ${replay.title}. ${result}`;

@@ -12,6 +12,12 @@ import { drawTimeline } from "./timeline.js";
 /**
  * @typedef {import("./stage.js").Replay} Replay
  * @typedef {{replay: Replay, robot: number}} Selection
+ *
+ * @typedef {object} View How the replays are looked at, as the address has it.
+ * @property {string | number} [time] The frame, while paused.
+ * @property {string | number} [robot] The selected one, counted from 1 with the predators first.
+ * @property {string} [side] "right" where that robot is the second team's.
+ * @property {string} [trails] "whole"
  */
 
 const ZOOM_STEP = 1.5;
@@ -35,6 +41,7 @@ const KEYS = {
   t: "trails",
 };
 
+/** Fires "draw", after which `view` may differ. */
 export class Viewer extends EventTarget {
   clock = new Clock();
   /** @type {Selection | null} Changing it fires "select". */
@@ -72,6 +79,26 @@ export class Viewer extends EventTarget {
   /** @returns {Replay[]} */
   get replays() {
     return this.#stages.map(({ replay }) => replay).filter(Boolean);
+  }
+
+  /** @returns {View} */
+  get view() {
+    const { clock, selection } = this;
+    return {
+      ...(!clock.playing && { time: Math.floor(clock.time) }),
+      ...(selection && { robot: selection.robot + 1 }),
+      ...(selection && selection.replay === this.replays[1] && { side: "right" }),
+      ...(this.#wholeTrails && { trails: "whole" }),
+    };
+  }
+
+  /** @param {View} view What the replays don't have, such as a ninth robot of four, is left as it is. */
+  set view({ time, robot, side, trails }) {
+    const replay = this.replays[side === "right" ? 1 : 0];
+    this.#wholeTrails = trails === "whole";
+    if (replay?.x[robot - 1]) this.select({ replay, robot: robot - 1 });
+    if (time && Number.isFinite(Number(time))) this.clock.stopAt(Number(time));
+    this.#draw();
   }
 
   /** @param {Replay[]} replays One, or two to show side by side. */
@@ -140,7 +167,7 @@ export class Viewer extends EventTarget {
       wholeArena: () => this.#camera.reset(),
       follow: () => this.#camera.follow(!this.#camera.following),
       trails: () => (this.#wholeTrails = !this.#wholeTrails),
-      still: () => saveStill(this.#canvases, `${this.#fileName}-${Math.floor(clock.time)}`),
+      still: () => saveStill(this.#subjects, `${this.#fileName}-${Math.floor(clock.time)}`),
       clip: () => this.#recording(),
     };
     commands[command]();
@@ -150,20 +177,20 @@ export class Viewer extends EventTarget {
   async #recording() {
     if (this.#filming) return this.clock.pause();
     this.#filming = true;
-    await saveClip(this.#canvases, this.clock, this.#fileName);
+    await saveClip(this.#subjects, this.clock, this.#fileName);
     this.#filming = false;
     this.#draw();
   }
 
-  /** @returns {HTMLCanvasElement[]} */
-  get #canvases() {
-    return this.#stages.filter(({ replay }) => replay).map(({ arena }) => arena.canvas);
+  /** @returns {import("./sheet.js").Subject[]} */
+  get #subjects() {
+    return this.#stages.filter(({ replay }) => replay).map(({ subject }) => subject);
   }
 
   /** @returns {string} */
   get #fileName() {
-    const [{ title, number }] = this.replays;
-    return `${title} episode ${number}`.toLowerCase().replace(/\W+/g, "-");
+    const teams = this.replays.map(({ title }) => title).join(" beside ");
+    return `${teams} episode ${this.replays[0].number}`.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]+/gu, "-");
   }
 
   /** @param {Replay} replay Start at the slowest speed at which its world doesn't crawl. */
@@ -196,6 +223,7 @@ export class Viewer extends EventTarget {
     part.follow.ariaPressed = this.#camera.following;
     part.trails.ariaPressed = this.#wholeTrails;
     setText(part.clip.lastElementChild, this.#filming ? "Stop and save" : "Clip");
+    this.dispatchEvent(new Event("draw"));
   }
 
   /**

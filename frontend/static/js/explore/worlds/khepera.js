@@ -116,5 +116,5 @@ function fill(cell, text, level) {
  * @returns {string}
  */
 function signed(value, decimals) {
-  return value.toFixed(decimals).replace("-", "−");
+  return value.toFixed(decimals).replace(/^-(?=[0.]+$)/, "").replace("-", "−");
 }
