@@ -88,7 +88,7 @@ def probe_context(table: Table, settings: Mapping[str, Setting], prey: int) -> C
 
 
 def _headline(measure: Measure, value: float) -> str:
-    return rounding.share(value, 1) if measure.unit == "share" else rounding.amount(value, 2)
+    return rounding.share(value, 1) if measure.is_share else rounding.amount(value, 2)
 
 
 def _role_bar(shares: Any) -> list[Context]:

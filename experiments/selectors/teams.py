@@ -11,7 +11,7 @@ from cachetools import LRUCache, cached
 from experiments.errors import Refused
 from experiments.models import RecordedEpisode, Run, State
 from experiments.selectors.runs import champion, final_team, run_config
-from simulation.analysis.design import level_text
+from simulation.analysis.labels import label_of
 from simulation.config.errors import shown
 from simulation.config.model import Config
 from simulation.config.sweep import run_title
@@ -130,7 +130,7 @@ def checked_probe(config: Config, setting: Setting, value: Any) -> Config:
 
 def describe_value(setting: Setting, value: Any) -> str:
     """Such as "Arena side: 1500 mm"."""
-    return f"{setting.title}: {level_text(value)} {setting.unit}".rstrip()
+    return f"{setting.title}: {label_of(value)} {setting.unit}".rstrip()
 
 
 def _champion(run: Run, generation: int) -> Array:

@@ -14,6 +14,7 @@ from experiments.explore import findings, replays
 from experiments.explore.simulation_queue import Overloaded, SimulationQueue, Unfinished
 from experiments.forms.explore import read_query, read_values
 from experiments.models import Run
+from experiments.presenters.file_names import download_name
 from experiments.presenters.reports import attachment
 from experiments.selectors import teams
 from experiments.selectors.runs import recorded_episodes, run_config
@@ -45,6 +46,7 @@ def page(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
         "run": run,
         "first_replay": urlencode({**team, "episode": request.GET.get("episode", "typical")}),
         "can_simulate": can_simulate,
+        "file_stem": download_name(run, "").removesuffix("."),
         "has_team": run.generation > 0 if can_simulate else run.recordings.exists(),
         "predators": run.config["world"]["predators"],
         "rivals": teams.rivals(run),
@@ -117,7 +119,7 @@ def heat_maps(request: HttpRequest, access: Access, run: Run, query: Query, endi
         return rendering.render(figure, ending, themed=themed)
 
     body = _work(MEASURES, access, (key, ending, columns, narrow), draw, for_file=True)
-    return attachment(body, f"heat-maps.{ending}")
+    return attachment(body, download_name(run, ending, "heat-maps"))
 
 
 @answer
@@ -125,7 +127,7 @@ def ablation(request: HttpRequest, access: Access, run: Run, query: Query, csv: 
     subject = _whole_team(run, query)
     table = _work(TRIALS, access, (subject.key, "ablation"), lambda: subject.team().ablate(), for_file=csv)
     if csv:
-        return attachment(table.to_csv().encode(), "ablation.csv")
+        return attachment(table.to_csv().encode(), download_name(run, "csv", "ablation"))
     found = findings.ablation_context(table) | {"several_prey": subject.config.world.prey_count > 1}
     context = {"run": run, "query": urlencode(subject.query), **found}
     return render(request, "explore/ablation.html", context)
@@ -145,7 +147,7 @@ def probes(request: HttpRequest, access: Access, run: Run, query: Query, csv: bo
     key = (subject.key, "probes", repr(settings))
     table = _work(TRIALS, access, key, lambda: subject.team().probe(settings), for_file=csv)
     if csv:
-        return attachment(table.to_csv().encode(), "probes.csv")
+        return attachment(table.to_csv().encode(), download_name(run, "csv", "probes"))
     found = findings.probe_context(
         table, teams.probed_settings(subject.config), subject.config.world.prey_count
     )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from simulation.config.effects import settings_of, unmet_requirements
 from simulation.config.model import Config
 from simulation.core.settings import ConfigError, Setting, settings_by_name
 
@@ -14,14 +15,18 @@ _ROUND_NUMBERS = [float(f"{digits}e{power}") for power in range(-5, 4) for digit
 
 
 def probed_config(config: Config, settings: Mapping[str, Any]) -> Config:
-    """The config with some of its world's settings changed. Raises ConfigError if no team could score there.
+    """The config with some of its world's settings changed. Raises ConfigError if that could show nothing.
 
     Whatever can follow from a changed setting does so. A time to hold that stayed fixed while the prey slowed
     down would count a free prey as held.
     """
     start = config.model_copy(update={"world": config.world.canonical()})
-    changed = start.changed({f"world.{name}": value for name, value in settings.items()})
+    changes = {f"world.{name}": value for name, value in settings.items()}
+    changed = start.changed(changes)
     changed.world.check_scorable()
+    for key, setting in settings_of(changed).items():
+        if key in changes and (unmet := unmet_requirements(setting, changed)):
+            raise ConfigError(f"{key} has no effect unless {' and '.join(map(str, unmet))}.", key)
     return changed
 
 

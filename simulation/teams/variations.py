@@ -70,8 +70,7 @@ def _score(scores: Array) -> Estimate:
 def _capture_rate(tested: EpisodeScores) -> Estimate:
     if tested.lifetime == 1:
         return proportion(tested.captured)
-    rate = estimate(_by_lifetime(tested.captured, tested.lifetime))
-    return rate._replace(low=max(rate.low, 0.0), high=min(rate.high, 1.0))
+    return estimate(_by_lifetime(tested.captured, tested.lifetime), shares=True)
 
 
 def _by_lifetime(values: Array, lifetime: int) -> Array:

@@ -110,6 +110,7 @@ def test_downloads_hold_what_the_page_shows(run, get):
     assert float(rows[0]["score"]) == run.score
     assert "Sensor noise: 10 mm" in get(run, "probes/", **query).text
     assert get(run, "ablation.csv").text.count("removed") == 3
+    assert 'filename="tiny-ablation.csv"' in get(run, "ablation.csv")["Content-Disposition"]
     assert get(run, "heat-maps.pdf").content.startswith(b"%PDF")
 
 

@@ -85,6 +85,7 @@ def test_suggested_probes_leave_out_the_present_value_and_worlds_that_cannot_be(
         (lambda team: team.record(None), TypeError, "whole number, not None"),
         (lambda team: team.record(-1), ValueError, "from 0 to"),
         (lambda team: team.pursuit(2.5), TypeError, "whole number, not 2.5"),
+        (lambda team: team.under(learning_rate=2), ConfigError, "no effect unless world.learning is on"),
         (lambda team: team.probe("prey_speed"), TypeError, "takes a dict"),
         (lambda team: team.probe({"prey_speed": []}), ConfigError, "at least one value"),
         (lambda team: team.record("median"), ValueError, "typical, best, worst"),

@@ -22,7 +22,8 @@ export class Sheet {
   /** @param {Subject[]} subjects */
   constructor(subjects) {
     this.#arenas = subjects.map(({ canvas }) => canvas);
-    const side = (this.#side = even(this.#arenas[0].height));
+    const side = even(this.#arenas[0].height);
+    this.#side = side;
     const size = Math.max(side * TEXT_SHARE, SMALLEST_TEXT_PX);
     const margin = size / 2;
     const style = getComputedStyle(this.#arenas[0]);

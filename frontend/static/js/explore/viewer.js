@@ -189,8 +189,8 @@ export class Viewer extends EventTarget {
 
   /** @returns {string} */
   get #fileName() {
-    const teams = this.replays.map(({ title }) => title).join(" beside ");
-    return `${teams} episode ${this.replays[0].number}`.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]+/gu, "-");
+    const [{ title, number }] = this.replays;
+    return `${this.#root.dataset.fileStem}-${`${title} episode ${number}`.toLowerCase().replace(/\W+/g, "-")}`;
   }
 
   /** @param {Replay} replay Start at the slowest speed at which its world doesn't crawl. */
