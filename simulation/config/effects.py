@@ -1,15 +1,21 @@
 """Which of a config's settings have an effect, given the others."""
 
-from functools import cache
+from collections.abc import Iterable
 from typing import Any
 
 from simulation.config.model import SECTIONS, Config, dotted
-from simulation.core.settings import Requirement, Setting, Settings, describe
+from simulation.config.sweep import combinations
+from simulation.core.settings import Requirement, Setting, Settings, describe, settings_by_name
 
 
 def settings_of(config: Config) -> dict[str, Setting]:
     """The settings that a config has with its kinds, by dotted key."""
-    return _by_key(*(type(getattr(config, section)) for section in SECTIONS))
+    found = {setting.name: setting for setting in describe(Config)}
+    for section in SECTIONS:
+        found |= {
+            f"{section}.{setting.name}": setting for setting in describe(type(getattr(config, section)))
+        }
+    return found
 
 
 def own_values(config: Config) -> dict[str, Any]:
@@ -29,9 +35,37 @@ def effective_settings(config: Config) -> dict[str, Any]:
     return {key: value for key, value in values.items() if key not in idle}
 
 
-@cache
-def _by_key(*kinds: type[Settings]) -> dict[str, Setting]:
-    found = {setting.name: setting for setting in describe(Config)}
-    for section, kind in zip(SECTIONS, kinds, strict=True):
-        found |= {f"{section}.{setting.name}": setting for setting in describe(kind)}
-    return found
+def never_met(key: str, runs: list[Config]) -> list[Requirement]:
+    """What keeps a setting from having an effect in any of these runs. Empty if it has one somewhere."""
+    unmet: dict[Requirement, None] = {}
+    section, _, name = key.rpartition(".")
+    for run in runs:
+        kind: type[Settings] = type(getattr(run, section)) if section in SECTIONS else Config
+        if setting := settings_by_name(kind).get(name):
+            if not (missing := unmet_requirements(setting, run)):
+                return []
+            unmet |= dict.fromkeys(missing)
+    return list(unmet)
+
+
+def no_effect(unmet: Iterable[Requirement]) -> str:
+    return f"no effect unless {' and '.join(map(str, unmet))}."
+
+
+def idle_settings(config: Config) -> dict[str, str]:
+    """The settings whose own value counts in no run although they are not swept, and why, to follow "has"."""
+    planned = combinations(config)
+    idle = {}
+    for key in settings_of(config).keys() - config.sweep.keys():
+        if not (reached := [one.config for one in planned if key not in one.changes]):
+            idle[key] = "no effect, as every condition sets its own."
+        elif unmet := never_met(key, reached):
+            idle[key] = no_effect(unmet)
+    return idle
+
+
+def canonical(config: Config) -> Config:
+    """The config with its world in canonical form, unless that would change the result of a condition."""
+    simpler = config.model_copy(update={"world": config.world.canonical()})
+    before, after = ([effective_settings(one.config) for one in combinations(c)] for c in (config, simpler))
+    return simpler if before == after else config

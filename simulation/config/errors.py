@@ -67,6 +67,10 @@ def _explained(
     allowed = described.allowed if described else _SHAPES.get(str(name))
     if allowed is None:
         return ConfigError(f"{key}: {problem['msg']}.", key)
+    if described and not inside and isinstance(problem["input"], list | tuple) and described.items:
+        for number, entry in enumerate(problem["input"], 1):
+            if beyond := described.out_of_range(entry):
+                return BadValue(f"{key} must be {allowed}, but entry {number} has {shown(beyond[0])}.", key)
     if inside:
         place = f"entry {inside[0] + 1}" if isinstance(inside[0], int) else shown(inside[0])
         return BadValue(f"{key} must be {allowed}, but {place} has {shown(problem['input'])}.", key)

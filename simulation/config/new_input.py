@@ -6,11 +6,13 @@ What is already stored has run, and must keep opening. It goes through `parse_co
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from simulation.config.effects import effective_settings, own_values, settings_of, unmet_requirements
+import numpy as np
+
+from simulation.config.effects import effective_settings, never_met, no_effect, own_values
 from simulation.config.errors import independent
 from simulation.config.model import SECTIONS, Config, dotted, salvage, with_changes
-from simulation.config.sweep import Combination, StudyError, combinations, conditions, in_condition
-from simulation.core.settings import ConfigError, KindSettings, Requirement, refuse
+from simulation.config.sweep import Combination, StudyError, in_condition, salvage_combinations
+from simulation.core.settings import ConfigError, KindSettings, refuse
 
 
 def accept(
@@ -26,16 +28,19 @@ def accept(
     being taken up again, so it only has to be able to run. `unreadable` are mistakes that the caller has found
     and left out of the table.
     """
-    changes = _by_dotted_key(changes or {})
+    changes = {key: _plain(value) for key, value in _by_dotted_key(changes or {}).items()}
     config, found = salvage(with_changes(_without_axes(table, changes), changes))
+    problems = [*unreadable, *independent(found, of=unreadable)]
     if config is not None:
-        try:
-            conditions(config)
-            if found or not (is_stored and is_stored(config)):
-                found += independent(_pointless(config, table, changes), of=found)
-        except ConfigError as error:
-            found += independent(error.problems, of=found)
-    refuse([*unreadable, *independent(found, of=unreadable)])
+        planned, found = salvage_combinations(config)
+        problems += independent(found, of=problems)
+        if not problems and is_stored and is_stored(config):
+            return config
+        if planned:
+            problems += independent(_pointless(config, planned, table, changes), of=problems)
+        # Conditions may be alike only because a mistake was left out of one.
+        problems = problems or list(_twin_conditions(planned))
+    refuse(problems)
     assert config is not None
     return config
 
@@ -49,6 +54,15 @@ def _by_dotted_key(changes: Mapping[str, Any]) -> dict[str, Any]:
     return flat
 
 
+def _plain(value: Any) -> Any:
+    """A value from Python as a file would hold it."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return {key: _plain(inner) for key, inner in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+
 def _without_axes(table: Mapping[str, Any], changes: Mapping[str, Any]) -> Mapping[str, Any]:
     """A swept setting that is given one value is no longer swept."""
     if not isinstance(sweep := table.get("sweep"), Mapping):
@@ -56,26 +70,27 @@ def _without_axes(table: Mapping[str, Any], changes: Mapping[str, Any]) -> Mappi
     return {**table, "sweep": {key: values for key, values in dotted(sweep).items() if key not in changes}}
 
 
-def _pointless(config: Config, table: Mapping[str, Any], changes: Mapping[str, Any]) -> Iterator[ConfigError]:
+def _pointless(
+    config: Config, planned: list[Combination], table: Mapping[str, Any], changes: Mapping[str, Any]
+) -> Iterator[ConfigError]:
     """Whatever could run, but not as its author means it to."""
-    planned = combinations(config)
     yield from _unscorable(planned)
     yield from _ignored_changes(config, planned, changes)
     yield from _forgotten_switches(planned, table, changes)
-    yield from list(_idle_axes(planned)) or _twin_conditions(planned)
+    yield from _idle_axes(planned)
 
 
 def _unscorable(planned: list[Combination]) -> list[ConfigError]:
     problems: dict[str, ConfigError] = {}
     failures = 0
-    for name, swept, _, config in planned:
+    for one in planned:
         try:
-            config.world.check_scorable()
+            one.config.world.check_scorable()
         except ConfigError as error:
             failures += 1
             if failures == len(planned) and list(problems) in ([], [str(error)]):
                 return [error]  # no condition is to blame
-            problems.setdefault(str(error), in_condition(error, name, swept))
+            problems.setdefault(str(error), in_condition(error, one.name, one.swept))
     return list(problems.values())
 
 
@@ -86,16 +101,16 @@ def _ignored_changes(
         reached = [one.config for one in planned if key not in one.changes]
         if key in config.sweep:
             yield ConfigError(f"{key} is both swept and given one value. Keep one of the two.", key)
-        elif not reached:
+        elif not reached and all(key in named for named in config.conditions.values()):
             yield ConfigError(
                 f"{key} has no effect, as every condition sets its own. Change theirs, as in "
                 f"conditions.{planned[0].name}.{key}.",
                 key,
             )
-        elif not any(key in own_values(run) for run in reached):
+        elif reached and not any(key in own_values(run) for run in reached):
             yield ConfigError(f"{key} has no effect, as no condition is of a kind that has it.", key)
-        elif unmet := _never_met(key, reached):
-            yield ConfigError(_no_effect(key, unmet), key)
+        elif unmet := never_met(key, reached):
+            yield ConfigError(f"{key} has {no_effect(unmet)}", key)
 
 
 def _forgotten_switches(
@@ -106,15 +121,15 @@ def _forgotten_switches(
     stated = written.keys() | changes.keys() | {key for one in planned for key in one.changes}
     for key in written:
         if key not in changes:
-            unmet = _never_met(key, [one.config for one in planned if key not in one.changes])
+            unmet = never_met(key, [one.config for one in planned if key not in one.changes])
             if unmet and stated.isdisjoint(requirement.key for requirement in unmet):
-                yield ConfigError(_no_effect(key, unmet), key)
+                yield ConfigError(f"{key} has {no_effect(unmet)}", key)
 
 
 def _idle_axes(planned: list[Combination]) -> Iterator[StudyError]:
     for key in dict.fromkeys(key for one in planned for key in one.changes):
-        if unmet := _never_met(key, [one.config for one in planned if key in one.changes]):
-            yield StudyError(f"{_no_effect(key, unmet)} Varying it would only repeat the same runs.", key)
+        if unmet := never_met(key, [one.config for one in planned if key in one.changes]):
+            yield StudyError(f"{key} has {no_effect(unmet)} Varying it would only repeat the same runs.", key)
 
 
 def _twin_conditions(planned: list[Combination]) -> Iterator[StudyError]:
@@ -129,18 +144,3 @@ def _twin_conditions(planned: list[Combination]) -> Iterator[StudyError]:
                 "the same runs.",
                 "conditions",
             )
-
-
-def _never_met(key: str, runs: list[Config]) -> list[Requirement]:
-    """What keeps a setting from having an effect in any run. Empty if it has one somewhere."""
-    unmet: dict[Requirement, None] = {}
-    for run in runs:
-        if setting := settings_of(run).get(key):
-            if not (missing := unmet_requirements(setting, run)):
-                return []
-            unmet |= dict.fromkeys(missing)
-    return list(unmet)
-
-
-def _no_effect(key: str, unmet: list[Requirement]) -> str:
-    return f"{key} has no effect unless {' and '.join(map(str, unmet))}."

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 
+from simulation.config.effects import no_effect
 from simulation.config.model import Config
 from simulation.core.settings import Setting, describe
 from simulation.methods.base import MethodSettings
@@ -81,7 +82,7 @@ def _table(settings: Iterable[Setting]) -> str:
     for setting in settings:
         long = setting.type in ("list", "table") and len(setting.default) > 8
         default = "built in" if long else f"`{json.dumps(setting.default)}` {setting.unit}".strip()
-        needs = f" No effect unless {' and '.join(map(str, setting.only_if))}." if setting.only_if else ""
+        needs = f" It has {no_effect(setting.only_if)}" if setting.only_if else ""
         meaning = setting.help + re.sub(r"\b\w+[._]\w+\b", r"`\g<0>`", needs)
         rows.append(
             f"| `{setting.name}` | {default} | {setting.allowed} | {setting.source or ''} | {meaning} |"

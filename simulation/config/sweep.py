@@ -3,7 +3,7 @@
 import itertools
 import math
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from simulation.config.errors import shown
@@ -57,36 +57,43 @@ def conditions(config: Config) -> list[Condition]:
     """Each named condition with each combination of the swept values. Raises ConfigError for bad ones."""
     found = []
     for name, swept, _, alone in combinations(config):
-        table = alone.table()
-        # Axes hold values as they were understood, so "PAL" and "pal" are one value.
-        axes = {key: _value_at(table, key) for key in swept}
         resolved = alone.model_copy(update={"generations": alone.planned_generations, "episode_budget": 0})
         named = {CONDITION_AXIS: name} if name else {}
-        found.append(Condition(_label(name, axes, config.sweep), named | axes, resolved))
-    _check_distinct(found)
+        found.append(Condition(_label(name, swept, config.sweep), named | swept, resolved))
     return found
 
 
 def combinations(config: Config) -> list[Combination]:
-    """The conditions as they were asked for. A mistake is reported for the first condition that has it."""
-    _check_axes(config)
+    """The conditions as they were asked for. Raises ConfigError for bad ones."""
+    found, problems = salvage_combinations(config)
+    refuse(problems)
+    return found
+
+
+def salvage_combinations(config: Config) -> tuple[list[Combination], list[ConfigError]]:
+    """Those that can run, and the mistakes in the others, each for the first condition that has it."""
+    if problems := list(itertools.islice(_mistakes_in_axes(config), limits.MAX_LISTED_MISTAKES)):
+        return [], problems
     base = config.table() | {"replications": 1, "sweep": {}, "conditions": {}}
     found = []
-    problems: dict[str, ConfigError] = {}
-    for name, changes in (config.conditions or {"": {}}).items():
-        for values in itertools.product(*config.sweep.values()):
-            swept = dict(zip(config.sweep, values, strict=True))
-            try:
-                alone = parse_config(with_changes(base, changes | swept))
-                _check_length_counts(alone, changes | swept)
-                found.append(Combination(name, swept, changes | swept, alone))
-            except ConfigError as error:
-                for problem in error.problems:
-                    problems.setdefault(str(problem), in_condition(problem, name, swept))
-                if len(problems) >= limits.MAX_LISTED_MISTAKES:
-                    refuse(list(problems.values()))
-    refuse(list(problems.values()))
-    return found
+    failures: dict[str, ConfigError] = {}
+    named = (config.conditions or {"": {}}).items()
+    for (name, changes), *values in itertools.product(named, *config.sweep.values()):
+        swept = dict(zip(config.sweep, values, strict=True))
+        try:
+            alone = parse_config(with_changes(base, changes | swept))
+            _check_length_counts(alone, changes | swept)
+        except ConfigError as error:
+            for problem in error.problems:
+                failures.setdefault(str(problem), in_condition(problem, name, swept))
+            if len(failures) >= limits.MAX_LISTED_MISTAKES:
+                break
+        else:
+            # Axes hold values as they were understood, so "PAL" and "pal" are one value.
+            table = alone.table()
+            axes = {key: _value_at(table, key) for key in swept}
+            found.append(Combination(name, axes, changes | axes, alone))
+    return found, [*failures.values(), *itertools.islice(_repeats(found, config), 1)]
 
 
 def in_condition(problem: ConfigError, name: str, swept: dict[str, Any]) -> StudyError:
@@ -104,41 +111,43 @@ def _check_length_counts(config: Config, changes: Mapping[str, Any]) -> None:
         )
 
 
-def _check_axes(config: Config) -> None:
+def _mistakes_in_axes(config: Config) -> Iterator[ConfigError]:
     for section, tables in (("sweep", [config.sweep]), ("conditions", config.conditions.values())):
         if (most := max(map(len, tables), default=0)) > limits.MAX_VARIED_SETTINGS:
-            raise ConfigError(
+            yield StudyError(
                 f"{section} may vary at most {limits.MAX_VARIED_SETTINGS} settings, not {most:,}.", section
             )
-        for key in itertools.chain(*tables):
+            return
+        for key in dict.fromkeys(itertools.chain(*tables)):
             if key in NOT_VARIED or key.startswith(("sweep.", "conditions.")):
-                raise ConfigError(f"{section} cannot vary {key}: name one setting of a run.", section)
+                yield StudyError(f"{section} cannot vary {key}: name one setting of a run.", section)
     for name, changes in config.conditions.items():
         if not (0 < len(name) <= 80 and name.isprintable()):
-            raise ConfigError(
+            yield StudyError(
                 f"A condition's name must be one line of 1 to 80 characters, not {shown(name)}.", "conditions"
             )
-        if both := changes.keys() & config.sweep.keys():
-            raise ConfigError(f"{min(both)} is both swept and set by the condition {name}.", "conditions")
+        elif both := changes.keys() & config.sweep.keys():
+            yield StudyError(f"{min(both)} is both swept and set by the condition {name}.", "conditions")
     for key, values in config.sweep.items():
         if not values:
-            raise ConfigError(f"sweep must list at least one value for {key}.", "sweep")
+            yield StudyError(f"sweep must list at least one value for {key}.", "sweep")
     count = max(len(config.conditions), 1) * math.prod(map(len, config.sweep.values()))
     if count > limits.MAX_CONDITIONS or count * config.replications > limits.MAX_RUNS:
-        raise ConfigError(
+        yield ConfigError(
             f"sweep and replications make {count:,} conditions and {count * config.replications:,} runs, but "
             f"an experiment may have at most {limits.MAX_CONDITIONS:,} and {limits.MAX_RUNS:,}.",
             "sweep" if count > limits.MAX_CONDITIONS else "replications",
         )
 
 
-def _check_distinct(found: list[Condition]) -> None:
+def _repeats(found: list[Combination], config: Config) -> Iterator[StudyError]:
     """A repeated condition would count the same runs twice in every statistic."""
     seen = set()
-    for label, axes, _ in found:
-        if repr(axes) in seen:
-            raise ConfigError(f"sweep lists a value twice, so the condition {label} would repeat.", "sweep")
-        seen.add(repr(axes))
+    for name, swept, _, _ in found:
+        if (place := repr((name, swept))) in seen:
+            label = _label(name, swept, config.sweep)
+            yield StudyError(f"sweep lists a value twice, so the condition {label} would repeat.", "sweep")
+        seen.add(place)
 
 
 def _value_at(table: dict[str, Any], key: str) -> Any:

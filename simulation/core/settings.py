@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from operator import attrgetter
@@ -83,13 +83,15 @@ def setting(
     between: tuple[float, float] | None = None,
     items: tuple[int, int] | None = None,
     columns: tuple[str, ...] = (),
+    synonyms: Mapping[str, str] | None = None,
     only_if: Sequence[Requirement] = (),
 ) -> Any:
     """Declare a setting.
 
     `source` says whether a paper states the default or we assumed it, and `main` puts the setting among the
     few that a form shows first. `between` bounds a number, or each number of a list or table; `items` bounds
-    the length of a list, table or text. The setting has an effect `only_if` all these requirements are met.
+    the length of a list, table or text. `synonyms` maps other words that may head a pasted column to one of
+    `columns`. The setting has an effect `only_if` all these requirements are met.
     """
     extra: dict[str, Any] = {
         "unit": unit,
@@ -98,6 +100,7 @@ def setting(
         "between": between,
         "items": items,
         "columns": columns,
+        "synonyms": synonyms or {},
         "only_if": tuple(only_if),
     }
     return Field(default, title=title, description=help, json_schema_extra=extra)
@@ -120,6 +123,7 @@ class Setting:
     choices: tuple[str, ...]
     items: tuple[int, int] | None
     columns: tuple[str, ...]
+    synonyms: Mapping[str, str]
     only_if: tuple[Requirement, ...]
 
     @property
@@ -147,9 +151,14 @@ class Setting:
             return False
         if self.type == "text":
             return not any(ord(letter) < 32 or 127 <= ord(letter) < 160 for letter in value)
+        return not self.out_of_range(value)
+
+    def out_of_range(self, value: Any) -> list[float]:
+        """The numbers in a value that lie beyond the bounds."""
         if self.minimum is None or self.maximum is None:
-            return True
-        return all(self.minimum <= number <= self.maximum for number in _leaves(value))
+            return []
+        numbers = [leaf for leaf in _leaves(value) if isinstance(leaf, int | float)]
+        return [number for number in numbers if not self.minimum <= number <= self.maximum]
 
 
 class Settings(BaseModel):
@@ -244,6 +253,7 @@ def _describe(name: str, field: FieldInfo) -> Setting:
         choices=get_args(field.annotation) if kind == "choice" else (),
         items=extra["items"],
         columns=extra["columns"],
+        synonyms=extra["synonyms"],
         only_if=extra["only_if"],
     )
 

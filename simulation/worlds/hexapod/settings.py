@@ -110,6 +110,7 @@ class HexapodSettings(WorldSettings):
         between=(-180, 180),
         items=(GAITS - 1, GAITS - 1),
         columns=("turn", "stride"),
+        synonyms={"angle": "turn", "rotation": "turn", "distance": "stride", "length": "stride"},
     )
 
     @model_validator(mode="after")

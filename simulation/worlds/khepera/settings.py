@@ -290,7 +290,8 @@ class KheperaSettings(WorldSettings):
 
     def canonical(self) -> Self:
         automatic = self.model_copy(update={"hold_cycles": 0})
-        return automatic if automatic.cycles_to_hold == self.cycles_to_hold else self
+        same = self.hold_rule != "confined" or automatic.cycles_to_hold == self.cycles_to_hold
+        return automatic if same else self
 
     @property
     def cycles_to_hold(self) -> int:

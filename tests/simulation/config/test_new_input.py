@@ -1,6 +1,7 @@
 import pickle
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -84,6 +85,7 @@ def test_set_and_python_make_the_same_of_the_same_change():
             {},
             "a and b differ in nothing",
         ),
+        ("", {"world__prey_weights": [0] * 16 + [11]}, "from -10 to 10, but entry 17 has 11."),
         ("", {"world__cycles": 19}, "so no episode could score."),
         ("[sweep]\nworld.cycles = [19, 20]", {}, "could score. (In the condition cycles = 19.)"),
         ("first_replication = 10_000_000\nreplications = 2", {}, "at most 9,999,999 with 2 replications"),
@@ -108,6 +110,13 @@ def test_what_would_be_ignored_or_could_not_count_is_refused_with_the_reason(tex
 )
 def test_a_value_that_counts_somewhere_or_is_knowingly_switched_off_is_accepted(text, changes, count):
     assert len(conditions(accept(parse_toml(text), changes))) == count
+
+
+def test_numpy_values_become_plain_ones():
+    config = accept(
+        {}, {"sweep": {"world.prey": list(np.arange(1, 3)), "world.noise_mm": np.linspace(0, 1, 2)}}
+    )
+    assert parse_toml(to_toml(config))["sweep"] == {"world.prey": [1, 2], "world.noise_mm": [0.0, 1.0]}
 
 
 def test_a_stored_config_is_spared_the_checks_for_new_ones():
@@ -135,11 +144,12 @@ def test_every_mistake_is_listed_at_once():
     elitism = 100
     [sweep]
     episodes = [0, 5, 5000]
+    world.still_speed = [0.1, 0.2]
     """
     found = [message.split()[0] for message in mistakes(text)]
     assert found == [
         *("world.prey", "world.noise_mm", "world.speed_mm_s", "method.elitism"),
-        *("generations", "sede", "episodes", "episodes"),
+        *("generations", "sede", "episodes", "episodes", "world.still_speed"),
     ]
 
 
