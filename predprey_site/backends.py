@@ -1,6 +1,7 @@
 """Where things are kept: one folder and one process, unless PostgreSQL and Redis are named."""
 
 import os
+import re
 import ssl
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +12,12 @@ import dj_database_url
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-DATA_DIR = Path(os.environ.get("PREDPREY_DATA_DIR") or platformdirs.user_data_dir("predprey")).expanduser()
+try:
+    DATA_DIR = Path(
+        os.environ.get("PREDPREY_DATA_DIR") or platformdirs.user_data_dir("predprey")
+    ).expanduser()
+except RuntimeError:
+    raise ImproperlyConfigured("PREDPREY_DATA_DIR begins with a ~ that stands for no home folder.") from None
 DATABASE_URL = os.environ.get("DATABASE_URL", "")
 
 SQLITE_OPTIONS = {
@@ -27,6 +33,16 @@ POSTGRESQL_OPTIONS = {
     "keepalives_interval": 5,
     "tcp_user_timeout": 30_000,
 }
+# Those that Celery and redis-py both understand.
+REDIS_TLS_OPTIONS = (
+    "ssl_ca_certs",
+    "ssl_ca_path",
+    "ssl_certfile",
+    "ssl_keyfile",
+    "ssl_password",
+    "ssl_cert_reqs",
+    "ssl_check_hostname",
+)
 
 
 def redis_url(given: str) -> str:
@@ -38,14 +54,20 @@ def redis_url(given: str) -> str:
         return ""
     try:
         parts = urlsplit(given)
-        usable = parts.scheme in ("redis", "rediss") and parts.port != 0
+        usable = (
+            parts.scheme in ("redis", "rediss") and parts.port != 0 and re.fullmatch(r"(/\d*)?", parts.path)
+        )
     except ValueError:
-        usable = False
+        usable = None
     if not usable:
         raise ImproperlyConfigured("REDIS_URL must look like redis://:password@host:6379/0.")
     options = dict(parse_qsl(parts.query))
+    if unknown := options.keys() - REDIS_TLS_OPTIONS:
+        raise ImproperlyConfigured(
+            f"REDIS_URL has the option {min(unknown)}, but takes only {', '.join(REDIS_TLS_OPTIONS)}."
+        )
     if parts.scheme == "redis":
-        if any(name.startswith("ssl_") for name in options):
+        if options:
             raise ImproperlyConfigured("REDIS_URL has ssl_ options, so it must begin with rediss://.")
         return given
     checks = options.setdefault("ssl_cert_reqs", "required")
@@ -73,7 +95,8 @@ def database() -> dict[str, Any]:
             chosen = dict(dj_database_url.parse(DATABASE_URL))
         except ValueError:
             chosen = {}
-        if not chosen.get("ENGINE", "").endswith(("postgresql", "sqlite3")):
+        named = chosen.get("NAME") or chosen.get("OPTIONS", {}).get("service")
+        if not (named and chosen["ENGINE"].endswith(("postgresql", "sqlite3"))):
             raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host:5432/name.")
     defaults = SQLITE_OPTIONS if chosen["ENGINE"].endswith("sqlite3") else POSTGRESQL_OPTIONS
     return chosen | {"OPTIONS": defaults | chosen.get("OPTIONS", {})}

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from contextlib import suppress
+from typing import NoReturn
 
 # These start sooner without Django's set-up, and leave no data folder behind.
 NEED_NO_DATABASE = ("evolve", "verify", "prey", "calibrate")
@@ -36,6 +38,17 @@ def main() -> None:
             _run_command(sys.argv[1])
         except KeyboardInterrupt:
             sys.exit(130)
+        except OSError as error:
+            if "--traceback" in sys.argv:
+                raise
+            _exit_for(error)
+
+
+def _exit_for(error: OSError) -> NoReturn:
+    """Such as a full disk under redirected output. A closed pipe, as after `| head`, needs no words."""
+    with suppress(OSError):
+        sys.stdout.close()  # or Python would try to flush it again on leaving, and complain
+    sys.exit(1 if isinstance(error, BrokenPipeError) else f"predprey could not go on: {error}")
 
 
 def _version() -> str:
@@ -63,3 +76,4 @@ def _run_command(name: str) -> None:
     except OSError as error:
         sys.exit(f"The data folder cannot be used: {error}. Name another with PREDPREY_DATA_DIR.")
     execute_from_command_line(sys.argv)
+    sys.stdout.flush()

@@ -28,7 +28,14 @@ class DatabaseCommand(PlainCommand):
 
 
 def migrate() -> None:
-    with (settings.DATA_DIR / "migrate.lock").open("w") as lock:  # commands may start together
+    try:
+        lock = (settings.DATA_DIR / "migrate.lock").open("w")  # commands may start together
+    except OSError as error:
+        raise CommandError(
+            f"The data folder {settings.DATA_DIR} cannot be written: {error.strerror}. "
+            "Make it writable, or name another with PREDPREY_DATA_DIR."
+        ) from None
+    with lock:
         locks.lock(lock, locks.LOCK_EX)
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):

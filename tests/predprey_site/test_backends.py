@@ -12,6 +12,8 @@ from tests.support.processes import ROOT
     ("url", "reason"),
     [
         ("redis://host:port/0", "must look like"),
+        ("redis://host/name", "must look like"),
+        ("redis://host/0?timeout=1", "the option timeout"),
         ("redis://host/0?ssl_ca_certs=ca.pem", "must begin with rediss://"),
         ("rediss://host/0?ssl_cert_reqs=require", "required or none, not 'require'"),
         ("rediss://host/0?ssl_ca_certs=/no/such.pem", "/no/such.pem cannot be read"),

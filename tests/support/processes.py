@@ -138,9 +138,13 @@ class Installation:
         elsewhere = {"PREDPREY_DATA_DIR": tempfile.mkdtemp(dir=self.folder)}
         return self._start(Process, "worker", "--threads", threads, environment=elsewhere)
 
-    def command(self, *arguments, check=True):
+    def command(self, *arguments, check=True, wrapper=()):
         done = subprocess.run(
-            [*MANAGE, *map(str, arguments)], env=self.environment, capture_output=True, text=True, timeout=120
+            [*wrapper, *MANAGE, *map(str, arguments)],
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            timeout=120,
         )
         assert not (check and done.returncode), done.stderr
         return done

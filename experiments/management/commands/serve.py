@@ -1,8 +1,10 @@
 """`predprey serve`: pages, websockets and a worker in one process."""
 
+import asyncio
 import errno
 import gc
 import logging
+import os
 import socket
 import webbrowser
 from argparse import ArgumentParser
@@ -12,7 +14,9 @@ from typing import Any
 
 import uvicorn
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.core.management.base import CommandError
+from django.db import Error as DatabaseError
 from django.db import connection
 from django.urls import get_resolver
 
@@ -46,6 +50,7 @@ class Command(DatabaseCommand):
         add_threads_argument(parser, fewest=0)
 
     def handle(self, *, host: str, port: int, threads: int | None, **options: Any) -> None:
+        _check_database_is_writable()
         listener = _listener(host, port)
         listen_on(host, listener.getsockname()[1])
         server = _server()
@@ -61,11 +66,18 @@ class Command(DatabaseCommand):
             if not options["no_browser"]:
                 in_background(partial(webbrowser.open, link))
             if not options["no_examples"]:
-                in_background(partial(give_examples, owner))
+                in_background(partial(_give_examples, owner))
             in_background(_report_broker)
             in_background(_warm_up)
             server.run([listener])
         exit_now()
+
+
+def _check_database_is_writable() -> None:
+    """SQLite opens a read-only file without a word, and then every sign-in would fail."""
+    name = connection.settings_dict["NAME"]
+    if connection.vendor == "sqlite" and not os.access(name, os.W_OK):
+        raise CommandError(f"The database {name} is read-only. Make it writable.")
 
 
 def _listener(host: str, port: int) -> socket.socket:
@@ -98,7 +110,24 @@ def _server() -> uvicorn.Server:
     )
     config.load()
     get_resolver().url_patterns  # noqa: B018  (imports the views now, not in the first request)
-    return uvicorn.Server(config)
+    server = uvicorn.Server(config)
+    logging.getLogger("uvicorn.error").addFilter(
+        lambda record: not (server.should_exit and _is_cut_short(record))
+    )
+    return server
+
+
+def _is_cut_short(record: logging.LogRecord) -> bool:
+    """Stopping does not wait for a request that waits for the compiler, and uvicorn reports that as a fault."""
+    cancelled = record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError)
+    return bool(cancelled) or "graceful shutdown exceeded" in record.getMessage()
+
+
+def _give_examples(owner: User) -> None:
+    try:
+        give_examples(owner)
+    except (DatabaseError, OSError) as error:
+        logger.warning("The examples could not be added, so the next start will try again: %s", error)
 
 
 def _report_broker() -> None:

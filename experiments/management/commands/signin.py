@@ -18,6 +18,8 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, name: str | None, **options: Any) -> None:
         active = people().filter(is_active=True)
+        if name and not name.isprintable():  # the database would choke on bytes that are not text
+            raise CommandError(f"{name!r} is not a name.")
         user = active.filter(username__iexact=name).first() if name else ensure_owner()
         if user is None:
             known = ", ".join(person.username for person in active)
