@@ -28,6 +28,8 @@ class CmaEsSettings(MethodSettings):
     title: ClassVar[str] = "CMA-ES"
     fewest_predators: ClassVar[int] = 1
     portable: ClassVar[bool] = False
+    mutates: ClassVar[bool] = False
+    inherits_learning: ClassVar[bool] = False
     kind: Literal["cma_es"] = "cma_es"
     sigma: float = setting(
         4.0,
@@ -49,10 +51,11 @@ class CmaEsSettings(MethodSettings):
                 "method.kind",
             )
         weights = world.predators * world.genes
-        if not _FEWEST_TEAMS <= self.population <= (most := _MAX_UPDATE_ENTRIES // weights**2):
+        most = _MAX_UPDATE_ENTRIES // weights**2
+        if not _FEWEST_TEAMS <= self.population <= most:
             raise ConfigError(
                 f"method.population must be from {_FEWEST_TEAMS} to {most:,} for cma_es on {weights} weights, "
-                f"which is all that memory allows, not {self.population:,}.",
+                f"not {self.population:,}. It learns nothing from fewer teams, and memory allows no more.",
                 "method.population",
             )
 
@@ -61,6 +64,7 @@ class CmaEs(Method):
     def __init__(self, settings: CmaEsSettings, world: World) -> None:
         self.settings = settings
         self.world = world
+        self._limit = world.gene_limit or 0
 
     def start(self, stream: Stream) -> State:
         zeros = np.zeros(self.world.predators * self.world.genes)
@@ -79,8 +83,23 @@ class CmaEs(Method):
         search = CMA(state["_mean"], self.settings.sigma, population_size=self.settings.population, seed=0)
         vars(search).update({name: state[name].copy() for name in _KEPT}, _g=generation)
         with _one_blas_thread():
-            search.tell(list(zip(state["samples"], -evaluation.scores, strict=True)))
-            return self._sampled({name: np.asarray(getattr(search, name)) for name in _KEPT}, stream)
+            search.tell(list(zip(state["samples"], self._costs(state, evaluation.scores), strict=True)))
+            updated = {name: np.asarray(getattr(search, name)) for name in _KEPT}
+            return self._sampled(updated | {"_mean": self._in_range(updated["_mean"])}, stream)
+
+    def _costs(self, state: State, scores: Array) -> Array:
+        """Each team's rank, plus a penalty for its weights that were out of range.
+
+        Those play as if they were at the limit, so without a penalty nothing would stop the search from
+        drifting out there. Ranks and deviations make it independent of the scales of scores and of the search.
+        """
+        from scipy.stats import rankdata
+
+        # Capped, so that the penalty also reins in a search that is wider than the range.
+        deviations = np.minimum(state["_sigma"] * np.sqrt(abs(state["_C"].diagonal())), self._limit / 2)
+        excess = (state["samples"] - self._in_range(state["samples"])) / deviations
+        costs: Array = rankdata(-scores) / len(scores) + np.mean(excess**2, axis=1)
+        return costs
 
     def _sampled(self, search: State, stream: Stream) -> State:
         """The state with its next teams. `CMA.ask` would multiply two whole matrices for each one."""
@@ -92,8 +111,10 @@ class CmaEs(Method):
         return search | {"samples": samples, "champion": champion}
 
     def _as_genes(self, point: Array) -> Array:
-        limit = self.world.gene_limit or 0
-        return point.clip(-limit, limit).astype(np.float32)
+        return self._in_range(point).astype(np.float32)
+
+    def _in_range(self, point: Array) -> Array:
+        return point.clip(-self._limit, self._limit)
 
 
 _blas_lock = threading.Lock()
