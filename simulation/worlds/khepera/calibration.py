@@ -19,6 +19,8 @@ MAX_FILE_BYTES = 5_000_000
 THINGS = ("wall", "robot")
 # In millimetres or degrees. SciPy's own step for finding slopes would vanish in the kernel's float32.
 _NUDGE = 0.003
+# A sensor sees a wall over a wider angle than a cylinder: 1.6 times as wide in Nolfi's samples.
+_CLEARLY_WIDER = 1.05
 
 
 class SampleError(ValueError):
@@ -102,7 +104,30 @@ def fit(wall: Samples, robot: Samples) -> dict[str, Any]:
     start = np.hstack(list(guess.values()))
     best = named(least_squares(errors, start, lambda numbers: approx_fprime(numbers, errors, _NUDGE)).x)
     best["sensor_angles"] = (best["sensor_angles"] + 180) % 360 - 180
+    _check_which_is_which(best)
     return {name: value.round(1).tolist() for name, value in best.items()}
+
+
+def _check_which_is_which(fitted: dict[str, Any]) -> None:
+    """Both curves have one form, so they fit either file equally well. Only their widths tell them apart."""
+    wall, cylinder = (_field_of_view(fitted, thing) for thing in THINGS)
+    if wall >= _CLEARLY_WIDER * cylinder:
+        return
+    cause = (
+        "The files seem to be swapped: name the wall's first"
+        if cylinder >= _CLEARLY_WIDER * wall
+        else "Both files seem to hold samples of the same thing: name a wall's, and then a cylinder's"
+    )
+    raise SampleError(
+        f"{cause}. A sensor sees a wall over a wider angle than a cylinder, but these see the first file's "
+        f"thing over {wall:.0f} degrees and the second's over {cylinder:.0f}."
+    )
+
+
+def _field_of_view(fitted: dict[str, Any], thing: str) -> float:
+    """In degrees, for a thing that touches the robot: the reading ends where reach = falloff · (1 − cos a)."""
+    cosine = 1 - fitted[f"{thing}_reach_mm"].mean() / fitted[f"{thing}_falloff_mm"]
+    return float(2 * np.degrees(np.arccos(cosine.clip(-1, 1))))
 
 
 def _errors_of(thing: str, samples: Samples) -> Callable[[KheperaSettings], Array]:

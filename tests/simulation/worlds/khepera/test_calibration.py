@@ -33,8 +33,8 @@ def sampled(thing):
 
 @pytest.fixture
 def calibrate(tmp_path):
-    def calibrate(edit=lambda text: text):
-        paths, printed = [tmp_path / "wall.sample", tmp_path / "cylinder.sample"], io.StringIO()
+    def calibrate(edit=lambda text: text, things=("wall", "cylinder")):
+        paths, printed = [tmp_path / f"{thing}.sample" for thing in things], io.StringIO()
         for path in paths:
             path.write_bytes(edit(sampled(path.stem)).encode())
         call_command("calibrate", *paths, stdout=printed)
@@ -63,3 +63,16 @@ def test_it_recovers_the_robot_that_made_the_samples_even_from_a_windows_file(ca
 def test_a_bad_file_is_refused_with_the_cause(calibrate, edit, message):
     with pytest.raises(CommandError, match=message):
         calibrate(edit)
+
+
+@pytest.mark.parametrize(
+    ("things", "message"),
+    [
+        (("cylinder", "wall"), "seem to be swapped"),
+        (("wall", "wall"), "samples of the same thing"),
+        (("cylinder", "cylinder"), "samples of the same thing"),
+    ],
+)
+def test_the_wrong_two_files_are_refused(calibrate, things, message):
+    with pytest.raises(CommandError, match=message):
+        calibrate(things=things)
