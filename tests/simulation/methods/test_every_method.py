@@ -1,13 +1,14 @@
 """One battery over every world and method. A new one of either joins it by existing."""
 
 import functools
+import threading
 
 import numpy as np
 import pytest
 
 from simulation.config.model import parse_config
 from simulation.core.settings import ConfigError
-from simulation.evolution import history
+from simulation.evolution import history, scoring
 from simulation.evolution.driver import Evolution
 from simulation.methods.base import MethodSettings
 from simulation.worlds.base import WorldSettings
@@ -17,7 +18,7 @@ SMALL = {
     "khepera": {
         "generations": 30,
         "episodes": 4,
-        "world": {"arena_mm": 500, "cycles": 200, "prey_speed": 0.6},
+        "world": {"arena_mm": 500, "cycles": 200, "prey_speed": 0.6, "hold_cycles": 20},
     },
     "hexapod": {"generations": 300, "episodes": 2, "world": {"capture_distance": 40}},
 }
@@ -39,14 +40,10 @@ def config_of(pair):
     )
 
 
-def finish(config, checkpoint=None, threads=1):
-    evolution = Evolution(config, checkpoint, threads)
-    return evolution.advance(), evolution.result()
-
-
 @functools.cache
 def undisturbed(pair):
-    return finish(config_of(pair))
+    evolution = Evolution(config_of(pair))
+    return evolution.advance(), evolution.result()
 
 
 @every_pair
@@ -57,10 +54,23 @@ def test_it_learns(pair):
 
 
 @every_pair
-def test_it_repeats_exactly_on_more_threads(pair):
-    rows, result = finish(config_of(pair), threads=3)
-    assert result.digest == undisturbed(pair)[1].digest
-    assert rows.tobytes() == undisturbed(pair)[0].tobytes()
+def test_it_repeats_exactly_on_more_threads(pair, monkeypatch):
+    rows, result = undisturbed(pair)
+    monkeypatch.setattr(scoring, "_SHARED_WORK", 0)  # runs this small would not be worth a second thread
+    evolution = Evolution(config_of(pair), threads=3)
+    world, players = evolution.evaluator.world, []
+    world.warm_up()
+    play = type(world).play
+
+    def watched(world, batch):
+        players.append(threading.current_thread())
+        return play(world, batch)
+
+    monkeypatch.setattr(type(world), "play", watched)
+    assert evolution.advance().tobytes() == rows.tobytes()
+    pieces = [thread for thread in players if thread is not threading.current_thread()]
+    assert len(pieces) >= 3 * len(rows) and len(set(pieces)) > 1
+    assert evolution.result().digest == result.digest
 
 
 @every_pair
