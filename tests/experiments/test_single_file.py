@@ -8,6 +8,9 @@ from django.contrib.staticfiles import finders
 
 from experiments.presenters.single_file import pages
 from experiments.presenters.single_file.pages import experiment_file
+from experiments.selectors.outcomes import outcomes
+from experiments.selectors.runs import recorded_episodes
+from simulation.analysis.report import Report
 from tests.support.factories import evolved, queued
 
 
@@ -46,3 +49,14 @@ def test_a_study_shows_the_measure_that_was_chosen(owner):
     page = experiment_file(study, {"measure": "capture_rate"})
     assert "final team&#x27;s capture rate" in page
     assert "final team&#x27;s score" not in page
+
+
+def test_pages_are_made_of_what_is_in_no_database(owner, django_assert_num_queries):
+    study = evolved(owner, {"world.cycles": 60}, replications=2)
+    run = study.runs.first()
+    episodes, report = recorded_episodes(run), Report(outcomes(study, curves=True))
+    stored = experiment_file(study)
+    study.pk = run.pk = None
+    with django_assert_num_queries(0):
+        assert replays(pages.run_page(run, episodes)) == episodes
+        assert pages.study_page(study, report, [("", episodes["typical"])]) == stored

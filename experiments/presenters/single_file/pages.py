@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from pydantic_core import to_json
 
 from experiments.models import Experiment, Run
-from experiments.presenters import payloads
+from experiments.presenters import curves, payloads
 from experiments.presenters.reports import PAGE_FIGURES, data_url, nearest_report, page_figure, report_context
 from experiments.presenters.single_file.assets import inline_modules, inline_styles
 from experiments.selectors.descriptions import described_settings
@@ -40,24 +40,38 @@ def experiment_file(experiment: Experiment, choices: Mapping[str, Any] | None = 
     shown = (run for run in (first, *others) if run.replication == first.replication)
     labelled = ((run.condition, episode) for run in shown if (episode := shown_episode(run)))
     report = nearest_report(outcomes(experiment, curves=True), choices or {}, fair_clock(experiment.config))
+    return study_page(experiment, report, labelled)
+
+
+def run_file(run: Run) -> str:
+    return run_page(run, recorded_episodes(run))
+
+
+def study_page(
+    experiment: Experiment, report: Report, episodes: Iterable[tuple[str, payloads.Payload]]
+) -> str:
+    """`episodes` are of the first replication, by condition. The experiment need not be in a database."""
     context = _offline_context(report) | {
-        "replays": list(_replays(labelled)),
-        "replication": first.replication,
+        "replays": list(_replays(episodes)),
+        "replication": min(run.replication for run in report.design.runs),
         "settings": described_settings(experiment.config),
     }
     return _render("study", experiment, context, [*STYLES, "css/studies.css"])
 
 
-def run_file(run: Run) -> str:
-    snapshot = payloads.run_snapshot(run)
-    snapshot["episode"] = None  # the replays hold it, compressed
-    snapshot["progress"]["waiting"] = ""  # nothing in a file is waiting for a worker
+def run_page(run: Run, episodes: Mapping[str, payloads.Payload]) -> str:
+    """`episodes` are by label, in the order of play. A finished or paused run need not be in a database."""
+    snapshot = {
+        "progress": payloads.progress(run) | {"waiting": ""},  # nothing in a file is waiting for a worker
+        "curve": run.curve or curves.empty(),
+        "episode": None,  # the replays hold it, compressed
+    }
     context = {
         "run": run,
         "snapshot": snapshot,
         "result": run_result(run),
         "score_unit": score_of([run.config["world"]["kind"]]).unit,
-        "replays": list(_replays(recorded_episodes(run).items())),
+        "replays": list(_replays(episodes.items())),
         "settings": described_settings(run.config),
     }
     return _render("run", run.experiment, context, STYLES)
