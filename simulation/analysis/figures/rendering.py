@@ -1,11 +1,12 @@
 """The look of every figure, and its files. matplotlib is imported only when something is drawn."""
 
 import io
-import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
+
+from simulation.analysis.figures.fonts import settings_lock
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -45,10 +46,8 @@ _STYLE: dict[Any, Any] = {
     "savefig.dpi": 300,
     "svg.fonttype": "none",  # text stays text, to search and edit
     "svg.hashsalt": "predprey",  # the same figure gives the same bytes
-    "pdf.fonttype": 42,  # journals refuse Type 3 fonts
 }
 _NO_TIMESTAMP: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
-_style_lock = threading.RLock()  # matplotlib's settings are global, and a server draws on many threads
 
 
 @contextmanager
@@ -56,7 +55,7 @@ def paper_style() -> Iterator[None]:
     """Build and save figures inside this. It sets aside whatever the user's matplotlibrc says."""
     from matplotlib import style
 
-    with _style_lock, style.context(["default", _STYLE]):
+    with settings_lock, style.context(["default", _STYLE]):
         yield
 
 
@@ -65,9 +64,9 @@ def new_figure(height: float, width: float = PAGE_WIDTH_INCHES, *, by_hand: bool
 
     One whose plots are placed `by_hand` is drawn in half the time.
     """
-    from matplotlib.figure import Figure
+    from simulation.analysis.figures.paper_figure import PaperFigure
 
-    return Figure(figsize=(width, height), layout=None if by_hand else "constrained")
+    return PaperFigure(figsize=(width, height), layout=None if by_hand else "constrained")
 
 
 def render(draw: Callable[[], "Figure"], file_format: str, *, themed: bool = False) -> bytes:
