@@ -113,7 +113,7 @@ def _panels(
     named = [one for one in series.values() if one.label]
     handles = [Line2D([], [], color=one.colour, linestyle=one.dashes) for one in named]
     legend = Legend(handles, [one.label for one in named], width)
-    titles = [describe(rows[0], layout.places).label for rows in panels[:MOST_PANELS]]
+    titles = [[describe(rows[0], [axis]).label for axis in layout.places] for rows in panels[:MOST_PANELS]]
     columns = min(len(titles), 2) if is_narrow(width) else _columns_for(len(titles), layout)
     figure, plots = _grid(titles, legend.height, columns, width)
 
@@ -143,12 +143,12 @@ def _columns_for(panels: int, layout: Layout) -> int:
 
 
 def _grid(
-    titles: list[str], legend_height: float, columns: int, full_width: float
+    settings: list[list[str]], legend_height: float, columns: int, full_width: float
 ) -> tuple[Figure, list[Axes]]:
-    """A panel for each title. Lengths are in inches."""
+    """A panel for each list of settings, which make its title. Lengths are in inches."""
     left, right, bottom, gap = 0.62, 0.16, 0.44, 0.2
     width = (full_width - left - right - gap * (columns - 1)) / columns
-    titles = [_title(title, width + gap) for title in titles]
+    titles = [_title(parts, width + gap) for parts in settings]
     title_height = 0.1 + LINE_INCHES * max(len(title.splitlines()) for title in titles)
     rows = math.ceil(len(titles) / columns)
     height = min(max(0.75 * width, 1.1), 2.5 if rows == 1 else 1.7)
@@ -166,12 +166,11 @@ def _grid(
     return figure, plots
 
 
-def _title(text: str, inches: float) -> str:
-    """Broken between settings where that is enough."""
-    parts = text.split(", ")
-    if fitted(text, inches, lines=1) == text or len(parts) > 3:
-        return fitted(text, inches, lines=3)
-    return "\n".join(fitted(part, inches, lines=3 // len(parts)) for part in parts)
+def _title(parts: list[str], inches: float) -> str:
+    """On one line, or else broken between settings, so that none loses its value."""
+    if fitted(text := ", ".join(parts), inches, lines=1) == text:
+        return text
+    return "\n".join(fitted(part, inches, lines=3 if len(parts) == 1 else 2) for part in parts)
 
 
 def _columns(rows: Sequence[Levels], *keys: str) -> list[Array]:

@@ -34,6 +34,18 @@ def test_people_read_labels(name, file_format):
     assert [key for key in ("_pool", "_speed", "arena mm", "hold rule") if key in text.lower()] == []
 
 
+def test_a_panels_title_keeps_the_value_of_every_setting():
+    runs = [
+        replace(run, axes={**run.axes, "world.robot_falloff_mm": falloff, "episode_budget": budget})
+        for falloff in (10.5, 20.25)
+        for budget in (1_000_000, 30_000_000)
+        for run in RUNS
+    ]
+    titles = [" ".join(plot.get_title().split()) for plot in Report(runs).figure("curves").axes]
+    assert len(set(titles)) == len(titles) == 8
+    assert [title for title in titles if "…" in title] == []
+
+
 def test_sentences_use_labels_and_units():
     report = Report(RUNS)
     overall, first, *_ = (comparison.sentence(report.measure) for comparison in report.comparisons)
