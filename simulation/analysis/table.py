@@ -7,11 +7,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from simulation.analysis import latex
 from simulation.analysis.labels import Labelled, label_of
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_ROWS_PER_LATEX_PAGE = 45
-_LONGEST_UNWRAPPED = 40  # characters in a LaTeX cell
 MISSING = "–"
 
 
@@ -75,40 +74,12 @@ class Table:
         return text.getvalue()
 
     def to_latex(self) -> str:
-        """A `tabular` for the booktabs package, or a `longtable` when it would not fit on a page."""
-        from pylatexenc.latexencode import UnicodeToLatexEncoder
-
-        escape = UnicodeToLatexEncoder(
-            unknown_char_policy="unihex", unknown_char_warning=False
-        ).unicode_to_latex
-
-        def cell(text: str, column: Column) -> str:
-            if column.numeric and text[:1] in "-<":
-                return f"${text[0]}${escape(text[1:])}"
-            escaped = escape(" ".join(text.split()))
-            # After a line break or a rule, LaTeX would read these as options.
-            return f"{{{escaped}}}" if escaped.startswith(("[", "*")) else escaped
-
-        columns = self.brief_columns
-        rows = [[column.title for column in columns], *self.cells()]
-        header, *body = (" & ".join(map(cell, texts, columns)) + r" \\" for texts in rows)
-        long = len(body) > _ROWS_PER_LATEX_PAGE
-        environment = "longtable" if long else "tabular"
-        alignment = "".join(map(_latex_alignment, columns, zip(*rows, strict=True)))
-        lines = [
-            f"% {escape(' '.join(self.caption.split()))}",
-            r"% Needs \usepackage[T1]{fontenc} and \usepackage{booktabs,longtable}.",
-            r"\begingroup\footnotesize\setlength{\tabcolsep}{3pt}",
-            rf"\begin{{{environment}}}{{@{{}}{alignment}@{{}}}}",
-            r"\toprule",
-            header,
-            r"\midrule\endhead" if long else r"\midrule",
-            *body,
-            r"\bottomrule",
-            rf"\end{{{environment}}}",
-            r"\endgroup",
+        cells = self.cells()
+        printed = [
+            latex.PrintedColumn(column.title, [row[index] for row in cells], column.numeric)
+            for index, column in enumerate(self.brief_columns)
         ]
-        return "\n".join(lines) + "\n"
+        return latex.to_latex(printed, self.caption)
 
 
 def _present(value: Any) -> Any:
@@ -129,12 +100,6 @@ def _aligned(numbers: list[float]) -> Callable[[Any], str]:
         return "{:,.0f}".format
     decimals = min(max(2 - math.floor(math.log10(largest)), 1), 6)
     return f"{{:z.{decimals}f}}".format
-
-
-def _latex_alignment(column: Column, texts: Sequence[str]) -> str:
-    if column.numeric:
-        return "r"
-    return r"p{0.27\linewidth}" if max(map(len, texts)) > _LONGEST_UNWRAPPED else "l"
 
 
 def _inert(value: Any) -> Any:

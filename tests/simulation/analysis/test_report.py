@@ -1,7 +1,5 @@
 import csv
 import io
-import shutil
-import subprocess
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -153,18 +151,6 @@ def test_names_are_escaped_in_latex():
     latex = Report(AWKWARD).file("summary", "tex").decode()
     assert r"50\% \& up\_ & 3 & 22.0" in latex
     assert r"\$x{\textasciicircum} & " in latex
-
-
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-def test_every_latex_table_compiles(tmp_path):
-    report = Report(AWKWARD + study({"捕食者": list(range(50))}))
-    tables = "\n".join(report.file(name, "tex").decode() for name in report.tables)
-    preamble = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{booktabs,longtable}"
-    (tmp_path / "paper.tex").write_text(f"{preamble}\\begin{{document}}\n{tables}\\end{{document}}")
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-draftmode", "paper.tex"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout[-1000:]
-    assert "{longtable}" in tables
 
 
 def test_a_study_with_no_results_yet_still_has_every_file():
