@@ -41,6 +41,26 @@ def test_a_study_goes_from_the_form_to_a_downloaded_figure(page):
     assert [float(text) for text in shown] == pytest.approx(exact, abs=0.0005)
 
 
+def test_a_name_in_another_script_stays_on_its_downloads_and_compare_lists_what_differs(page, installation):
+    def submitted(name, changes):
+        return installation.submit(
+            tiny_config({"world.kind": "hexapod", **changes}, name=name, replications=2)
+        )
+
+    first = submitted("Охота", {"method.kind": "pal"})
+    second = submitted("捕食者", {"method.kind": "team_genome"})
+    page.goto(f"/experiments/{second}/")
+    expect(page.locator('#run-grid a[data-state="finished"]')).to_have_count(2)
+    with page.expect_download(timeout=90_000) as download:
+        page.get_by_role("link", name="All figures and tables").click()
+    assert download.value.suggested_filename == "捕食者-report.zip"
+
+    page.goto(f"/compare/?experiment={first}&experiment={second}")
+    differences = page.get_by_role("region", name="The settings of each experiment")
+    expect(differences.get_by_role("row", name="Method")).to_contain_text("Team genome")
+    expect(differences.get_by_role("row", name="Sample size").get_by_role("cell").last).to_have_text("–")
+
+
 def test_replications_are_added_and_one_is_run_again_alone(page, installation):
     study = installation.submit(tiny_config({"world.kind": "hexapod"}, replications=2))
     page.goto(f"/experiments/{study}/")
