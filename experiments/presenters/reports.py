@@ -10,11 +10,9 @@ from django.core.cache import cache
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
-from experiments.models import Experiment
-from experiments.selectors.outcomes import outcomes
 from simulation.analysis.figures.rendering import NARROW_WIDTH_INCHES, PAGE_WIDTH_INCHES
 from simulation.analysis.outcomes import RunOutcome
-from simulation.analysis.report import CLOCKS, OVER_TIME, Report, UnknownChoice, fair_clock
+from simulation.analysis.report import CLOCKS, OVER_TIME, Report, UnknownChoice
 from simulation.analysis.table import Table
 
 # The address of an output in a format, which may also be one of PAGE_FIGURES, or "html" for a page's table.
@@ -100,20 +98,6 @@ def report_context(report: Report, address: Address) -> dict[str, Any]:
         "more_sentences": sentences[unfolded:],
         "outputs": {name: _output(report, name, address) for name in report.tables},
     }
-
-
-def offline_report_context(experiment: Experiment) -> dict[str, Any]:
-    """`report_context` for a page with no server behind it: figures and tables are inside their addresses."""
-    report = chosen_report(outcomes(experiment, curves=True), {}, fair_clock(experiment.config))
-
-    def address(name: str, file_format: str) -> str:
-        if name == "replications" and file_format != "wide":
-            return ""  # each form of it can run to megabytes
-        if file_format in PAGE_FIGURES:
-            return data_url(page_figure(report, name, file_format), "svg")
-        return data_url(report.file(name, "csv"), "csv") if file_format == "csv" else ""
-
-    return report_context(report, address)
 
 
 def table_context(table: Table) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from simulation.analysis.labels import Labelled, SettingLabels, joined, label_of
+from simulation.analysis.labels import Labelled, SettingLabels, joined
 from simulation.analysis.outcomes import RunOutcome
 from simulation.analysis.table import Column
 
@@ -75,10 +75,6 @@ class Design:
 
     def name(self, condition: ConditionRuns) -> str:
         return describe(condition.levels, self.axes).label
-
-
-def level_text(level: Any) -> str:
-    return label_of(level)
 
 
 def describe(levels: Levels, axes: Iterable[Axis]) -> Labelled:

@@ -99,13 +99,13 @@ def _glyph(character: str) -> Glyph:
         latex = _OVERRIDES.get(character) or unicode_to_latex(character, unknown_char_warning=False)
         if latex.isascii():
             return Glyph(latex, _width(character))
-    letter, *accents = unicodedata.normalize("NFD", character)
+    letter, *accents = list(unicodedata.normalize("NFD", character))
     # Vietnamese, say, is more readable without the accents that T1 lacks than as code points.
     stand_in = letter if accents and letter.isascii() and letter.isalpha() else f"[U+{code:04X}]"
     return Glyph(rf"\ppchar{{{code}}}{{{stand_in}}}", sum(map(_width, stand_in)))
 
 
 def _width(character: str) -> float:
-    letter, *accents = unicodedata.normalize("NFD", character)
+    letter, *accents = list(unicodedata.normalize("NFD", character))
     # An accent may stand beside its letter, as in ď and Ά.
     return _WIDTHS.get(letter, _WIDEST) + (_ACCENT_WIDTH if accents else 0)

@@ -10,7 +10,6 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from experiments.models import Run
-from experiments.presenters.reports import offline_report_context
 from experiments.selectors.outcomes import outcomes, side_by_side
 from experiments.services.experiments import add_replications
 from simulation.analysis.report import Report
@@ -150,13 +149,6 @@ def test_a_run_offers_its_history_once_it_has_one(owner, owner_client):
     evolve_everything()
     assert [row["generation"] for row in csv.DictReader(io.StringIO(download("csv").text))] == list("01234")
     assert "Champion, on fresh episodes" in download("svg").text
-
-
-def test_the_offline_report_needs_no_server(study):
-    outputs = offline_report_context(study)["outputs"]
-    assert outputs["final"]["figure"]["narrow"].startswith("data:image/svg+xml;base64,")
-    assert [file["url"][:13] for file in outputs["final"]["downloads"]] == ["data:text/csv"]
-    assert not any(one["table"] for one in outputs.values())
 
 
 def test_separate_experiments_are_compared_by_welchs_test(owner, owner_client):
