@@ -1,5 +1,6 @@
 """Configs as TOML: users' files, the presets, and `--set key=value`."""
 
+import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
@@ -74,7 +75,8 @@ def parse_value(text: str) -> Any:
     try:
         return parse_toml(f"value = {text}")["value"]
     except ConfigError:
-        if not (text.startswith("[") and text.endswith("]")) or "[" in text[1:]:
+        # Splitting [500, 1,000] at its commas would make three values of two.
+        if not (text.startswith("[") and text.endswith("]")) or re.search(r"\[|\d,0\d", text[1:]):
             return text
         return [parse_value(item.strip()) for item in text[1:-1].split(",")]
 

@@ -7,16 +7,21 @@ Only those of the chosen kinds are read. An empty field means its default.
 import inspect
 import json
 from collections.abc import Mapping
+from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 from django import forms
 from django.http import QueryDict
 
-from experiments.forms.settings import as_text, field_for, read
-from experiments.forms.study import StudyRows, typed_rows
+from experiments.forms.labels import labelled
+from experiments.forms.settings import as_read, as_text, choice_title, field_for, read
+from experiments.forms.study import StudyRows, settings_by_key, typed_rows
 from experiments.limits import MAX_NOTES_CHARACTERS
-from simulation.config.model import SECTIONS, Config, parse_config
-from simulation.config.sweep import conditions
+from simulation.config.effects import idle_settings
+from simulation.config.model import SECTIONS, Config
+from simulation.config.new_input import accept
+from simulation.config.sweep import StudyError
 from simulation.core.settings import ConfigError, Setting, Settings, describe
 from simulation.worlds.base import WorldSettings
 
@@ -43,11 +48,15 @@ class ConfigForm(forms.Form):
     """After `is_valid()`, `config` holds the result."""
 
     config: Config
+    # What was made of each list and table, by field, whether or not the form is valid.
+    readings: dict[str, list[list[str]]]
     notes = forms.CharField(
         required=False, max_length=MAX_NOTES_CHARACTERS, widget=forms.Textarea({"rows": 2}), label="Notes"
     )
     # Holds what is wrong with the rows of `self.rows`.
     study = forms.Field(required=False)
+    # The keys of the settings that were typed, which no choice of a world may overwrite. The page keeps it.
+    typed = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, data: QueryDict) -> None:
         super().__init__(data, auto_id="%s")
@@ -68,15 +77,17 @@ class ConfigForm(forms.Form):
             ]
 
     @classmethod
-    def showing(cls, config: Config) -> Self:
+    def showing(cls, config: Config, notes: str = "") -> Self:
         """The form as someone would fill it in to get this config."""
         data = QueryDict(mutable=True)
-        data.update(_typed(Config, "", dict(config)))
+        data.update(_typed(Config, "", dict(config)), notes=notes)
         for section, family in SECTIONS.items():
             chosen = getattr(config, section)
             data[f"{section}.kind"] = chosen.kind
             for name, kind in family.kinds().items():
-                values = dict(chosen) if name == chosen.kind else _defaults(section, type(config.world))
+                # Another method keeps the settings that it shares with this one. Another world has its paper's.
+                values = dict(chosen) if name == chosen.kind or section == "method" else {}
+                values = {**_defaults(section, type(config.world)), **values}
                 data.update(_typed(kind, f"{section}.{name}.", values))
         for name, texts in typed_rows(config).items():
             data.setlist(name, texts)
@@ -92,36 +103,64 @@ class ConfigForm(forms.Form):
             "run": list(named.values()),
         }
 
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        """The general settings and those of the chosen kinds, by key."""
+        chosen = [kind for kinds in self.kinds.values() for kind in kinds if kind.chosen]
+        return {entry.key: entry for entry in chain(self.general, *(kind.entries for kind in chosen))}
+
     def clean(self) -> dict[str, Any]:
-        chosen = {section: [kind for kind in kinds if kind.chosen] for section, kinds in self.kinds.items()}
-        entries = [*self.general, *(e for kinds in chosen.values() for kind in kinds for e in kind.entries)]
-        fields = {entry.key: entry.field.name for entry in entries}
-        fields |= {f"{section}.kind": f"{section}.kind" for section in SECTIONS}
+        values, unreadable = self._read_fields()
+        self.readings = {
+            field.name: as_read(setting, values.get(key))
+            for key, setting, field in self.entries.values()
+            if setting.type in ("list", "table")
+        }
+        study, unreadable_rows = self.rows.read()
+        table = study | {section: {"kind": self.data.get(f"{section}.kind")} for section in SECTIONS}
+        for key, value in values.items():
+            section, _, name = key.rpartition(".")
+            (table[section] if section else table)[name] = value
         try:
-            table = self._table(entries)
-            parse_config(table)
+            self.config = accept(table, unreadable=unreadable + unreadable_rows)
         except ConfigError as error:
-            self.add_error(fields.get(error.key), _as_labelled(error, entries))
-            return self.cleaned_data
-        # The settings are sound on their own, so whatever is wrong from here on lies in the study's rows.
-        try:
-            self.config = parse_config(table | self.rows.table())
-            conditions(self.config)
-        except ConfigError as error:
-            self.add_error("study", str(error))
+            for problem in error.problems:
+                self.add_error(self._field_at_fault(problem), self._labelled(str(problem)))
         return self.cleaned_data
 
-    def _table(self, entries: list[Entry]) -> dict[str, Any]:
-        table: dict[str, Any] = {section: {"kind": self.data.get(f"{section}.kind")} for section in SECTIONS}
-        for key, setting, field in entries:
-            section = key.rpartition(".")[0]
-            place = table[section] if section else table
+    def idle_fields(self) -> dict[str, str]:
+        """Why each field that has no effect has none, by name. The form must be valid."""
+        idle = idle_settings(self.config)
+        return {self.entries[key].field.name: self._labelled(f"This has {idle[key]}") for key in idle}
+
+    def _read_fields(self) -> tuple[dict[str, Any], list[ConfigError]]:
+        values: dict[str, Any] = {}
+        problems = []
+        for key, setting, field in self.entries.values():
             typed = self.cleaned_data.get(field.name, "")
-            if isinstance(typed, bool):
-                place[setting.name] = typed
-            elif typed.strip():
-                place[setting.name] = read(key, setting, typed)
-        return table
+            try:
+                if isinstance(typed, bool):
+                    values[key] = typed
+                elif typed.strip():
+                    values[key] = read(key, setting, typed)
+            except ConfigError as error:
+                problems.append(error)
+        return values, problems
+
+    def _field_at_fault(self, problem: ConfigError) -> str:
+        if isinstance(problem, StudyError):
+            return "study"
+        if problem.key in self.entries:
+            return self.entries[problem.key].field.name
+        return problem.key if problem.key in self.fields else "study"
+
+    def _labelled(self, message: str) -> str:
+        settings = settings_by_key() | {key: entry.setting for key, entry in self.entries.items()}
+        choices = {
+            choice: choice_title(choice) for setting in settings.values() for choice in setting.choices
+        }
+        choices |= {kind.name: kind.title for kinds in self.kinds.values() for kind in kinds}
+        return labelled(message, {key: setting.title for key, setting in settings.items()}, choices)
 
     def _add(self, settings: type[Settings], section: str = "", kind: str = "") -> list[Entry]:
         entries = []
@@ -136,13 +175,6 @@ class ConfigForm(forms.Form):
             field.widget.attrs |= {"data-key": key, "data-defaults": json.dumps(defaults)}
             entries.append(Entry(key, setting, self[name]))
         return entries
-
-
-def _as_labelled(error: ConfigError, entries: list[Entry]) -> str:
-    """A message names its setting as a file would. The form shows titles instead."""
-    title = next((entry.setting.title for entry in entries if entry.key == error.key), "")
-    subject, _, rest = str(error).partition(" ")
-    return f"{title} {rest}" if title and subject == error.key else str(error)
 
 
 def _defaults(section: str, world: type[WorldSettings]) -> Mapping[str, Any]:

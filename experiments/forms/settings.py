@@ -7,11 +7,14 @@ from typing import Any
 
 from django import forms
 
-from experiments.forms.numbers import Unreadable, read_integer, read_list, read_number, read_table
+from experiments.forms.numbers import Unreadable, read_integer, read_number
+from experiments.forms.tables import read_list, read_table
+from simulation.config.errors import shown
 from simulation.config_files import parse_value
 from simulation.core.settings import ConfigError, Setting
 
 _SWITCH = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+_MOST_ROWS_SHOWN = 100
 
 
 def field_for(setting: Setting) -> forms.Field:
@@ -23,7 +26,9 @@ def field_for(setting: Setting) -> forms.Field:
     if setting.type == "choice":
         widget = forms.Select(choices=[(choice, choice_title(choice)) for choice in setting.choices])
     elif setting.type in ("list", "table"):
-        widget = forms.Textarea({"rows": 8 if setting.columns else 2, "class": "mono", "spellcheck": "false"})
+        widget = forms.Textarea(
+            {"rows": 10 if setting.columns else 2, "class": "mono", "spellcheck": "false"}
+        )
     elif setting.type == "text":
         widget = forms.TextInput()
     else:
@@ -54,13 +59,27 @@ def as_short_text(value: Any) -> str:
     return json.dumps(value) if isinstance(value, list | tuple) else _plain(value)
 
 
+def as_read(setting: Setting, value: Any) -> list[list[str]]:
+    """What was made of a pasted list or table, as rows of cells under a row of headings. Empty if it is neither."""
+    if not isinstance(value, list) or not 0 < len(value) <= _MOST_ROWS_SHOWN:
+        return []
+    if setting.type == "list":
+        return [[str(place) for place in range(1, len(value) + 1)], [_cell(number) for number in value]]
+    if not all(isinstance(row, list) for row in value):
+        return []
+    return [
+        ["row", *setting.columns],
+        *([str(count), *map(_cell, row)] for count, row in enumerate(value, 1)),
+    ]
+
+
 def read(key: str, setting: Setting, text: str) -> Any:
     """The value that a text stands for. Raises ConfigError."""
     try:
         if setting.type == "table":
-            return read_table(text, setting.name, setting.columns)
+            return read_table(text, setting)
         if setting.type == "list":
-            return read_list(text, setting.name, setting.items[1] if setting.items else 0)
+            return read_list(text, setting)
         if setting.type == "boolean":
             return _SWITCH.get(text.strip().casefold(), text.strip())
         return {"integer": read_integer, "number": read_number}.get(setting.type, str)(text.strip())
@@ -80,6 +99,10 @@ def read_several(key: str, setting: Setting, text: str) -> list[Any]:
         raise ConfigError(f"Commas separate the values of {key}, so write 1000 rather than 1,000.", key)
     items = re.split(separator, text.strip("[] "))
     return [read(key, setting, item.strip("\"' ")) for item in items if item.strip()]
+
+
+def _cell(value: Any) -> str:
+    return _plain(value) if isinstance(value, float) else shown(value)
 
 
 def _plain(value: Any) -> str:

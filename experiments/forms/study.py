@@ -1,5 +1,6 @@
 """The part of the form that makes a study: sweep axes and named conditions, in any number of rows."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from django.http import QueryDict
 from experiments.forms.settings import as_short_text, read, read_several
 from simulation.config.errors import shown
 from simulation.config.model import SECTIONS, Config
-from simulation.config.sweep import NOT_VARIED
+from simulation.config.sweep import NOT_VARIED, StudyError, in_condition
 from simulation.core.settings import ConfigError, Setting, describe
 
 
@@ -35,17 +36,18 @@ class StudyRows:
             for prefix in dict.fromkeys(data.getlist("condition"))
         ]
 
-    def table(self) -> dict[str, Any]:
-        """The config's `sweep` and `conditions`. Raises ConfigError."""
+    def read(self) -> tuple[dict[str, Any], list[ConfigError]]:
+        """The config's `sweep` and `conditions`, and the mistakes in the rows that those leave out."""
+        sweep, problems = _read(self.axes, read_several)
         conditions: dict[str, dict[str, Any]] = {}
         for name, changes in self.conditions:
-            if not name and not changes:
-                continue
-            if not name or name in conditions:
-                raise ConfigError("Give each condition a name of its own.", "conditions")
-            conditions[name] = {key: read(key, setting, text) for key, setting, text in _known(changes)}
-        sweep = {key: read_several(key, setting, text) for key, setting, text in _known(self.axes)}
-        return {"sweep": sweep, "conditions": conditions}
+            values, mistakes = _read(changes, read)
+            problems += [in_condition(mistake, name, {}) if name else mistake for mistake in mistakes]
+            if name and name not in conditions:
+                conditions[name] = values
+            elif name or changes:
+                problems.append(StudyError("Give each condition a name of its own.", "conditions"))
+        return {"sweep": sweep, "conditions": conditions}, problems
 
 
 def typed_rows(config: Config) -> dict[str, list[str]]:
@@ -79,17 +81,29 @@ def variable_settings() -> dict[str, dict[str, Setting]]:
     return {"Run": general} | groups
 
 
+@cache
+def settings_by_key() -> dict[str, Setting]:
+    return {key: setting for group in variable_settings().values() for key, setting in group.items()}
+
+
 def _changes(data: QueryDict, prefix: str) -> list[Change]:
     rows = zip(data.getlist(f"{prefix}.key"), data.getlist(f"{prefix}.text"), strict=False)
     return [Change(key, text) for key, text in rows if key or text.strip()]
 
 
-def _known(changes: list[Change]) -> list[tuple[str, Setting, str]]:
-    settings = {key: setting for group in variable_settings().values() for key, setting in group.items()}
-    keys = [key for key, _ in changes]
+def _read(
+    changes: list[Change], reader: Callable[[str, Setting, str], Any]
+) -> tuple[dict[str, Any], list[ConfigError]]:
+    values: dict[str, Any] = {}
+    problems: list[ConfigError] = []
     for key, text in changes:
-        if key not in settings:
-            raise ConfigError(f"Choose the setting that {shown(text)} is for.", "sweep")
-        if keys.count(key) > 1:
-            raise ConfigError(f"{key} is in two rows. Keep one of them.", key)
-    return [(key, settings[key], text) for key, text in changes]
+        if (setting := settings_by_key().get(key)) is None:
+            problems.append(StudyError(f"Choose the setting that {shown(text)} is for.", "sweep"))
+        elif key in values:
+            problems.append(StudyError(f"{key} is in two rows. Keep one of them.", key))
+        else:
+            try:
+                values[key] = reader(key, setting, text)
+            except ConfigError as error:
+                problems.append(StudyError(str(error), key))
+    return values, problems

@@ -16,8 +16,9 @@ from experiments.forms.study import variable_settings
 from experiments.models import Run
 from experiments.selectors.forecasts import forecast, pilot, worker_threads
 from experiments.services.experiments import create_experiment
+from simulation.config.effects import canonical
 from simulation.config.model import Config, parse_config
-from simulation.config.sweep import conditions
+from simulation.config.new_input import accept
 from simulation.config_files import FIRST_PRESET, parse_toml, presets
 from simulation.core.limits import MAX_CONFIG_BYTES
 from simulation.core.settings import ConfigError
@@ -33,7 +34,7 @@ def new(request: HttpRequest) -> HttpResponse:
         return _page(request, ConfigForm.showing(_preset(name)), preset=name)
     form = ConfigForm(request.POST)
     if not form.is_valid():
-        return _page(request, form)
+        return _page(request, form, HTTPStatus.BAD_REQUEST)
     config = pilot(form.config, worker_threads()) if "pilot" in request.POST else form.config
     return _start(request, config, form.cleaned_data["notes"])
 
@@ -51,13 +52,12 @@ def start(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def open_file(request: HttpRequest) -> HttpResponse:
-    """Fill the form from a config file."""
+    """Fill the form from a config file. The form comes with it, and stays as it is if the file has mistakes."""
     try:
         config = _read_config(request.FILES.get("file"))
     except ConfigError as error:
-        messages.error(request, str(error))
-        return redirect("new")
-    return _page(request, ConfigForm.showing(config))
+        return _page(request, ConfigForm(request.POST), file_mistakes=error.problems)
+    return _page(request, ConfigForm.showing(config, request.POST.get("notes", "")))
 
 
 @scoped(Need.CLONE)
@@ -65,7 +65,7 @@ def open_file(request: HttpRequest) -> HttpResponse:
 def clone(request: HttpRequest, access: Access, run: Run | None = None) -> HttpResponse:
     """The form, filled in with the settings of an experiment, or of one of its runs alone."""
     try:
-        config = parse_config((run or access.experiment).config)
+        config = canonical(parse_config((run or access.experiment).config))
     except ConfigError as error:
         messages.error(request, f"This version cannot use those settings: {error}")
         return redirect("new")
@@ -84,11 +84,9 @@ def _read_config(file: UploadedFile | None) -> Config:
     if (file.size or 0) > MAX_CONFIG_BYTES:
         raise ConfigError(f"A config may be at most {MAX_CONFIG_BYTES:,} bytes long.")
     try:
-        config = parse_config(parse_toml(file.read().decode("utf-8-sig")))
+        return accept(parse_toml(file.read().decode("utf-8-sig")))
     except UnicodeDecodeError:
         raise ConfigError(f"{file.name} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
-    conditions(config)
-    return config
 
 
 def _start(request: HttpRequest, config: Config, notes: str = "") -> HttpResponse:
@@ -97,25 +95,31 @@ def _start(request: HttpRequest, config: Config, notes: str = "") -> HttpRespons
     return redirect("experiment", experiment_id=experiment.pk)
 
 
-def _page(request: HttpRequest, form: ConfigForm, **context: Any) -> HttpResponse:
+def _page(
+    request: HttpRequest, form: ConfigForm, status: int = HTTPStatus.OK, **context: Any
+) -> HttpResponse:
     context |= {
         "form": form,
         "presets": presets().values(),
         "variable_settings": variable_settings(),
     }
-    status = HTTPStatus.OK if form.is_valid() else HTTPStatus.BAD_REQUEST
     return render(request, "new/new.html", context, status=status)
 
 
 def _checked(form: ConfigForm) -> dict[str, Any]:
     if not form.is_valid():
-        return {"errors": {name: errors[0] for name, errors in form.errors.items()}}
+        return {
+            "errors": {name: list(errors) for name, errors in form.errors.items()},
+            "readings": form.readings,
+        }
     config, workers = form.config, worker_threads()
     whole = forecast(config, workers)
     small = forecast(pilot(config, workers), workers) if whole.seconds > WORTH_A_PILOT_SECONDS else whole
     world = config.world
     return {
         "errors": {},
+        "readings": form.readings,
+        "idle": form.idle_fields(),
         "forecast": whole._asdict(),
         "pilot": small._asdict() if small.seconds < whole.seconds / 2 else None,
         "world": {

@@ -40,13 +40,14 @@ def explain(
 
 def independent(problems: Iterable[ConfigError], of: Sequence[ConfigError]) -> list[ConfigError]:
     """The problems that say nothing of a setting already at fault, and so cannot be blaming its stand-in."""
-    at_fault = {earlier.key for earlier in of}
-    names = {key.rpartition(".")[2] for key in at_fault if key not in _SHAPES} - {"kind"}
-    return [
-        problem
-        for problem in problems
-        if isinstance(problem, BadValue) or names.isdisjoint(re.findall(r"\w+", str(problem)))
-    ]
+    at_fault = {earlier.key for earlier in of} - _SHAPES.keys()
+
+    def is_consequence(problem: ConfigError) -> bool:
+        counted = re.findall(r"\d (\w+)", str(problem))  # as in "to fit 3 predators"
+        named = re.findall(r"\w+(?:\.\w+)?", str(problem))
+        return any(key in named or key.partition(".")[2] in counted for key in at_fault)
+
+    return [problem for problem in problems if isinstance(problem, BadValue) or not is_consequence(problem)]
 
 
 def _explained(

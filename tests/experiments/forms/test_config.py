@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from experiments.forms.config import ConfigForm
@@ -81,9 +83,9 @@ def test_fields_of_kinds_that_were_not_chosen_are_ignored():
         ({"world.khepera.prey_weights": "1, 2"}, "world.khepera.prey_weights", "17 numbers"),
         ({"generations": "ten"}, "generations", "not 'ten'"),
         ({"name": "a\0b"}, "name", "Null"),
-        ({"world.kind": "hexapod", "method.kind": "cma_es"}, "method.kind", "cma_es"),
-        ({"world.kind": "mars"}, "world.kind", "one of hexapod, khepera"),
-        ({"axis.key": "world.prey", "axis.text": "1, 9"}, "study", "In the condition prey = 9"),
+        ({"world.kind": "hexapod", "method.kind": "cma_es"}, "method.kind", "cannot be CMA-ES"),
+        ({"world.kind": "mars"}, "world.kind", "World must be one of"),
+        ({"axis.key": "world.prey", "axis.text": "1, 9"}, "study", "In the condition Prey = 9"),
         ({"axis.key": "world.prey", "axis.text": ""}, "study", "at least one value"),
         ({"axis.key": "generations", "axis.text": "500, 1,000"}, "study", "rather than 1,000"),
         ({"axis.key": "", "axis.text": "1, 2"}, "study", "Choose the setting"),
@@ -111,3 +113,66 @@ def test_a_mistake_gets_one_message_at_its_field(changes, field, message):
 )
 def test_an_axis_takes_values_as_people_list_them(key, text, values):
     assert config_of(typed({"axis.key": ["", key], "axis.text": ["", text]})).sweep == {key: values}
+
+
+def test_every_mistake_is_shown_at_once():
+    errors = typed(
+        {
+            "generations": "0",
+            "world.khepera.prey": "9",
+            "world.khepera.noise_mm": "1,200",
+            "world.khepera.cycles": "5",
+            "method.multiple_pools.elitism": "100",
+            "axis.key": ["world.learning_rate", "seed", "episodes"],
+            "axis.text": ["0.1, 1", "1, 1,000", "5, 0"],
+        }
+    ).errors
+    assert {name: len(messages) for name, messages in errors.items()} == {
+        "generations": 1,
+        "world.khepera.prey": 1,
+        "world.khepera.noise_mm": 1,
+        "world.khepera.cycles": 1,
+        "method.multiple_pools.elitism": 1,
+        "study": 3,
+    }
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"method.multiple_pools.elitism": "100"}, "Elitism must be less than “Population” (100)"),
+        ({"world.khepera.speed_mm_s": "900"}, "For faster robots, shorten “Cycle”."),
+        ({"world.khepera.prey_speed": "0"}, "With Prey speed = 0,"),
+        ({"world.khepera.predators": "0", "method.kind": "pal"}, "use Single pool or Multiple pools."),
+        ({"episode_budget": "1"}, "Episode budget must be 0, or"),
+        (
+            {"episode_budget": "9000", "axis.key": "generations", "axis.text": "1, 2"},
+            "while “Episode budget”",
+        ),
+        ({"axis.key": "world.noise_mm", "axis.text": "1, 99.5"}, "(In the condition Sensor noise = 99.5.)"),
+        ({"axis.key": "world.sight", "axis.text": "1, 2"}, "Sight is not a setting of Khepera. (In the"),
+        (
+            {"axis.key": "world.still_speed", "axis.text": "0.1, 1"},
+            "unless “Immobilised means” is Zero speed.",
+        ),
+        ({"axis.key": "world.prey", "axis.text": ""}, "The sweep must list at least one value for “Prey”."),
+        ({"axis.key": "seed", "axis.text": ""}, "at least one value for seed."),
+    ],
+)
+def test_a_message_names_settings_by_their_labels(changes, message):
+    ((only,),) = typed(changes).errors.values()
+    assert message in only
+    assert not re.search(r"[a-z][._][a-z]", only)
+
+
+def test_what_was_typed_is_quoted_as_it_was():
+    assert "not 'world.prey'" in typed({"seed": "world.prey"}).errors["seed"][0]
+
+
+def test_a_field_without_effect_says_why():
+    form = typed({"condition": "a", "a.name": "pair", "a.key": "world.predators", "a.text": "2"})
+    config_of(form)
+    idle = form.idle_fields()
+    assert idle["world.khepera.learning_rate"] == "This has no effect unless “Lifetime learning” is on."
+    assert idle["world.khepera.predators"] == "This has no effect, as every condition sets its own."
+    assert "world.khepera.prey" not in idle

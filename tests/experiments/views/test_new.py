@@ -100,6 +100,32 @@ def test_cloning_fills_the_form_with_an_experiment_or_one_of_its_runs(owner, own
     assert (alone.world.prey, alone.first_replication, alone.replications, alone.sweep) == (2, 2, 1, {})
 
 
+@pytest.mark.parametrize(
+    ("table", "hold_cycles"),
+    [
+        ({}, 0),
+        ({"sweep": {"world.prey_speed": [1.2, 2]}}, 0),
+        ({"sweep": {"world.prey_speed": [0.6, 1.2]}}, 20),
+    ],
+)
+def test_a_clone_leaves_the_time_to_hold_automatic_where_no_result_changes(
+    owner, owner_client, table, hold_cycles
+):
+    experiment = queued(owner)
+    Experiment.objects.update(config=parse_config({"world": {"hold_cycles": 20}, **table}).table())
+    clone = shown_config(owner_client.get(f"/experiments/{experiment.pk}/clone/"))
+    assert clone.world.hold_cycles == hold_cycles
+
+
+def test_a_stored_study_that_is_now_refused_clones_but_does_not_start(owner, owner_client):
+    experiment = queued(owner, sweep={"world.learning_rate": [0.1, 1]})
+    response = owner_client.get(f"/experiments/{experiment.pk}/clone/")
+    assert response.status_code == 200
+    assert "Learning rate has no effect unless “Lifetime learning” is on." in response.text
+    assert owner_client.post("/new/", filled(parse_config(experiment.config))).status_code == 400
+    assert Experiment.objects.count() == 1
+
+
 def test_cloning_settings_that_this_version_refuses_says_which(owner, owner_client):
     experiment = queued(owner)
     Experiment.objects.update(config=experiment.config | {"colour": "red"})
@@ -125,5 +151,7 @@ def test_a_file_from_notepad_fills_the_form(owner_client):
     ids=["misspelt", "utf-16", "large"],
 )
 def test_a_bad_file_is_refused_with_the_reason(owner_client, content, message):
-    response = owner_client.post("/new/open/", {"file": SimpleUploadedFile("a.toml", content)}, follow=True)
+    config = tiny_config(name="Mine", sweep={"world.prey": [1, 2]})
+    response = owner_client.post("/new/open/", filled(config, file=SimpleUploadedFile("a.toml", content)))
     assert message in response.text
+    assert shown_config(response) == config

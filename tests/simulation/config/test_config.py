@@ -85,6 +85,11 @@ def test_overrides_need_no_quotes(load):
     assert config.sweep == {"method.selection": ["roulette"]}
 
 
+def test_a_thousands_comma_in_an_override_makes_no_further_value(load):
+    with pytest.raises(ConfigError, match="1,000"):
+        load("", "sweep.seed=[500, 1,000]")
+
+
 def test_an_override_replaces_an_axis_that_the_file_wrote_without_quotes(load):
     config = load("[sweep]\nworld.prey = [1, 2]\nworld.predators = [2]", "sweep.world.prey=[3, 4]")
     assert list(config.sweep.items()) == [("world.prey", [3, 4]), ("world.predators", [2])]

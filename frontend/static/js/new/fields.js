@@ -8,12 +8,17 @@ import { setText } from "../dom.js";
 export function watchFields(form) {
   const fields = [...form.querySelectorAll("[data-key]")];
   const chosen = (section) => form.elements[`${section}.kind`].value;
-  let [world, method] = [chosen("world"), chosen("method")];
+  const typed = new Set(form.elements.typed.value.split(" "));
+  let world = chosen("world");
 
-  function update() {
-    if (chosen("world") !== world) followDefaults(fields, world, chosen("world"));
-    if (chosen("method") !== method) carryOver(form, world, method, chosen("method"));
-    [world, method] = [chosen("world"), chosen("method")];
+  function update(event) {
+    if (event?.target.dataset.key) {
+      form.elements.typed.value = [...typed.add(event.target.dataset.key)].join(" ");
+      carryOver(fields, event.target);
+    }
+    const untouched = fields.filter((field) => !typed.has(field.dataset.key));
+    if (chosen("world") !== world) followDefaults(untouched, world, chosen("world"));
+    world = chosen("world");
     for (const group of form.querySelectorAll("[data-kind]")) {
       group.hidden = group.dataset.kind !== chosen(group.dataset.section);
     }
@@ -47,16 +52,13 @@ function followDefaults(fields, before, after) {
 }
 
 /**
- * What was chosen for one method holds for the next, if that has the same setting.
- * @param {HTMLFormElement} form
- * @param {string} world
- * @param {string} before
- * @param {string} after
+ * What is typed for one world or method holds for every other that has the same setting.
+ * @param {Field[]} fields
+ * @param {Field} source
  */
-function carryOver(form, world, before, after) {
-  for (const field of form.querySelectorAll(`[data-kind="${before}"] [data-key]`)) {
-    const twin = form.querySelector(`[data-kind="${after}"] [data-key="${field.dataset.key}"]`);
-    if (twin) setValue(twin, differs(field, world) ? valueOf(field) : defaultOf(twin, world));
+function carryOver(fields, source) {
+  for (const twin of fields) {
+    if (twin !== source && twin.dataset.key === source.dataset.key) setValue(twin, valueOf(source));
   }
 }
 

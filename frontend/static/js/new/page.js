@@ -1,8 +1,11 @@
 /** The form for a new experiment. The server checks it as it is typed, with the code that will start it. */
 
+import { request } from "../requests.js";
+import { keepDraft } from "./draft.js";
 import { watchFields } from "./fields.js";
+import { showNotes } from "./notes.js";
 import { offerSettings, watchRows } from "./rows.js";
-import { goToProblem, showCheck } from "./summary.js";
+import { goToProblem, showCheck, showFailure } from "./summary.js";
 
 const TYPING_PAUSE_MS = 200;
 
@@ -15,18 +18,20 @@ async function check() {
   checking = new AbortController();
   try {
     const body = new URLSearchParams(new FormData(form));
-    const response = await fetch(form.dataset.check, { method: "POST", body, signal: checking.signal });
-    showCheck(await response.json());
+    const response = await request(form.dataset.check, { body, signal: checking.signal });
+    const checked = await response.json();
+    showCheck(checked);
+    showNotes(checked);
   } catch (error) {
     // Without an answer there is no forecast, but starting still checks everything.
-    if (error.name !== "AbortError") showCheck({ errors: {} });
+    if (error.name !== "AbortError") showFailure(error.message);
   }
 }
 
 function start() {
   watchFields(form);
   watchRows(form);
-  goToProblem();
+  if (!document.getElementById("file-mistakes")) goToProblem();
   check();
   form.addEventListener("input", () => {
     clearTimeout(timer);
@@ -34,6 +39,6 @@ function start() {
   });
 }
 
+keepDraft(form);
 offerSettings(form);
-// Going back restores what was typed, but only after this script has run.
-addEventListener("pageshow", start, { once: true });
+start();

@@ -1,6 +1,5 @@
 /** Adds and removes a study's axes, conditions and their rows. */
 
-// Going back restores a choice only in a list that already has it, so the first rows get theirs at once.
 const LISTS_FILLED_AT_ONCE = 50;
 
 /**
@@ -24,9 +23,22 @@ export function offerSettings(part) {
   }
 }
 
+/**
+ * @param {Element} rows The axes, the conditions, or one condition.
+ * @param {"change" | "condition"} kind
+ * @param {string} prefix Of the new fields' names.
+ * @returns {HTMLElement} The new row, which is the last.
+ */
+export function addRow(rows, kind, prefix) {
+  const markup = document.getElementById(`new-${kind}`).innerHTML.replaceAll("PREFIX", prefix);
+  rows.lastElementChild.insertAdjacentHTML("beforebegin", markup);
+  return rows.lastElementChild.previousElementSibling;
+}
+
 /** @param {HTMLFormElement} form */
 export function watchRows(form) {
-  let conditions = form.querySelectorAll("[name=condition]").length;
+  const taken = new FormData(form).getAll("condition").map((prefix) => Number(prefix.replace("condition-", "")));
+  let conditions = Math.max(-1, ...taken) + 1;
 
   form.addEventListener("click", ({ target }) => {
     const button = target.closest("[data-adds], [data-removes]");
@@ -34,17 +46,15 @@ export function watchRows(form) {
     const kind = button.dataset.adds;
     if (kind) {
       const prefix = kind === "condition" ? `condition-${conditions++}` : button.closest("[data-rows]").dataset.rows;
-      const markup = document.getElementById(`new-${kind}`).innerHTML.replaceAll("PREFIX", prefix);
-      button.parentElement.insertAdjacentHTML("beforebegin", markup);
-      const added = button.parentElement.previousElementSibling;
+      const added = addRow(button.closest("[data-rows]"), kind, prefix);
       offerSettings(added);
       added.querySelector("select, input:not([type=hidden])").focus();
     } else {
       const row = button.closest("[data-row]");
       row.parentElement.lastElementChild.querySelector("button").focus();
       row.remove();
-      form.dispatchEvent(new Event("input"));
     }
+    form.dispatchEvent(new Event("input", { bubbles: true }));
   });
 
   form.addEventListener("input", ({ target }) => {

@@ -1,7 +1,7 @@
 /** Shows what the server says about the form: its errors, or the preview and the forecast. */
 
 import { Arena } from "../arena.js";
-import { setText } from "../dom.js";
+import { element, setText } from "../dom.js";
 import { TURN } from "../episode.js";
 import { compact, number, roughDuration } from "../format.js";
 
@@ -13,24 +13,29 @@ const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "
 
 part("problem").addEventListener("click", (event) => {
   event.preventDefault();
-  goToProblem();
+  const link = event.target.closest("a");
+  if (link) goToProblem(part(`${link.hash.slice(1)}_error`));
 });
 
-/** @param {{errors: Record<string, string>, forecast?: Forecast, pilot?: Forecast | null, world?: object}} checked */
+/** @param {{errors: Record<string, string[]>, forecast?: Forecast, pilot?: Forecast | null, world?: object}} checked */
 export function showCheck({ errors, forecast, pilot, world }) {
   for (const message of document.querySelectorAll("[data-error-of]")) {
     const name = message.dataset.errorOf;
     message.hidden = !errors[name];
-    setText(message, errors[name] ?? "");
+    setText(message, errors[name]?.join("\n") ?? "");
     const field = part(name);
     if (field.name) {
       field.ariaInvalid = errors[name] ? "true" : null;
-      field.setAttribute("aria-describedby", `${name}_error ${name}_helptext`);
+      field.setAttribute("aria-describedby", `${name}_error ${name}_idle ${name}_helptext`);
     }
   }
-  const problems = Object.values(errors).join(" ");
-  part("problem").hidden = !problems;
-  setText(part("problem").firstElementChild, problems);
+  const problems = Object.entries(errors).flatMap(([name, messages]) =>
+    messages.map((message) => element("li", {}, element("a", { href: `#${name}` }, message))),
+  );
+  const list = element("ul", {}, ...problems);
+  part("problem").hidden = !problems.length;
+  // An alert is read out again whenever it changes.
+  if (!list.isEqualNode(part("problem").firstElementChild)) part("problem").replaceChildren(list);
 
   setText(part("forecast-runs"), number(forecast?.runs));
   setText(part("forecast-episodes"), compact(forecast?.episodes));
@@ -47,9 +52,14 @@ export function showCheck({ errors, forecast, pilot, world }) {
   }
 }
 
-/** Unfold the first field that has an error, and put the cursor in it. */
-export function goToProblem() {
-  const message = document.querySelector("[data-error-of]:not([hidden])");
+/** @param {string} reason Why the form could not be checked. */
+export function showFailure(reason) {
+  showCheck({ errors: {} });
+  setText(part("forecast-basis"), reason);
+}
+
+/** Unfold a field that has an error, by default the first, and put the cursor in it. */
+export function goToProblem(message = document.querySelector("[data-error-of]:not([hidden])")) {
   if (!message) return;
   const fold = message.closest("details");
   if (fold) fold.open = true;
