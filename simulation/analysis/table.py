@@ -11,6 +11,7 @@ from simulation.analysis import latex
 from simulation.analysis.labels import Labelled, label_of
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_MOST_DECIMALS = 6
 MISSING = "–"
 
 
@@ -96,9 +97,9 @@ def _texts(column: Column, values: list[Any]) -> list[str]:
 def _aligned(numbers: list[float]) -> Callable[[Any], str]:
     """One format for a whole column, so that its decimal points line up."""
     largest = max(map(abs, numbers), default=0)
-    if not 0 < largest < 1000 or all(isinstance(number, int) for number in numbers):
-        return "{:,.0f}".format
-    decimals = min(max(2 - math.floor(math.log10(largest)), 1), 6)
+    if not 10**-_MOST_DECIMALS <= largest < 1000 or all(isinstance(number, int) for number in numbers):
+        return "{:z,.0f}".format
+    decimals = min(max(2 - math.floor(math.log10(largest)), 1), _MOST_DECIMALS)
     return f"{{:z.{decimals}f}}".format
 
 

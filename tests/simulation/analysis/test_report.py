@@ -141,6 +141,11 @@ def test_a_column_of_numbers_has_one_number_of_decimals():
     assert [row[:4] for row in table.cells()] == [["a", "2", "0.1", "0.014"], ["b", "2", "200.5", "0.707"]]
 
 
+def test_a_column_too_small_for_any_decimals_reads_as_zero():
+    table = Report(study({"a": [1e-9, 2e-9], "b": [-1e-9, -3e-9]})).table("summary")
+    assert [row[2] for row in table.cells()] == ["0", "0"]
+
+
 def test_names_cannot_become_formulas_in_a_spreadsheet_but_negative_numbers_stay_numbers():
     rows = csv_rows(Report(AWKWARD), "summary")
     assert [row["condition"] for row in rows] == ["'=1+1", *AWKWARD_NAMES[1:-1], "'@sum"]
