@@ -133,6 +133,7 @@ def test_going_back_and_reloading_keep_every_field_and_row(page):
         assert contents(page) == before
         expect(page.locator("#forecast-runs")).to_have_text("2")
 
+    expect(page.get_by_text("varied in the study").filter(visible=True)).to_have_count(1)
     page.get_by_role("button", name="Add a condition").click()
     page.keyboard.type("trio")
     expect(page.locator("#forecast-runs")).to_have_text("4")

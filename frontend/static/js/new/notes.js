@@ -7,12 +7,23 @@ import { element, setText } from "../dom.js";
  * @param {Record<string, string[][]>} checked.readings By field: a row of headings, and rows of cells.
  * @param {Record<string, string>} [checked.idle] By field. Unknown while the form has mistakes.
  */
-export function showNotes({ readings, idle = {} }) {
+export function showNotes({ readings, idle }) {
+  showReadings(readings);
+  // A half-typed number must not make the notes, and so the fields below them, jump.
+  if (idle) showIdle(idle);
+}
+
+/** @param {Record<string, string>} idle */
+function showIdle(idle) {
   for (const note of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-idle-note-of]"))) {
     const reason = idle[note.dataset.idleNoteOf ?? ""] ?? "";
     note.hidden = !reason;
     setText(note, reason);
   }
+}
+
+/** @param {Record<string, string[][]>} readings */
+function showReadings(readings) {
   for (const place of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-reading-of]"))) {
     const [headings, ...rows] = readings[place.dataset.readingOf ?? ""] ?? [];
     const field = /** @type {HTMLTextAreaElement} */ (place.previousElementSibling);
