@@ -63,7 +63,7 @@ def test_a_newcomer_sees_a_moving_pursuit_after_one_click_and_it_outlives_the_se
     fresh.serve("--threads", 0, "--port", server.port)
     expect(page.get_by_text("Reconnecting")).to_be_hidden()
     expect(page.locator("#waiting")).to_contain_text("Waiting for a worker")
-    expect(page.locator("#state")).to_have_text("waiting")
+    expect(page.locator("#state")).to_have_text("queued")
     button(page, "Pause").click()
     expect(page.locator("#state")).to_have_text("paused")
     expect(page.get_by_text("The server cannot be reached")).to_be_hidden()

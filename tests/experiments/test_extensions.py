@@ -18,8 +18,10 @@ from experiments.selectors.bundles import export_bundle
 from experiments.services import controls
 from experiments.services.bundles import import_bundle
 from experiments.services.experiments import add_replications
+from simulation.config.new_input import accept
+from simulation.core.settings import ConfigError
 from simulation.evolution.driver import Evolution
-from tests.support.configs import undisturbed
+from tests.support.configs import tiny_config, undisturbed
 from tests.support.factories import evolve_everything, evolved, next_slice, queued
 
 pytestmark = pytest.mark.usefixtures("one_generation_per_slice")
@@ -198,6 +200,16 @@ def test_cancelling_added_replications_leaves_the_finished_ones(owner):
     controls.cancel(experiment)
     assert list(experiment.runs.values())[:2] == before
     assert standing(experiment)[2:] == [("cancelled", 1, 3), ("cancelled", 0, 3)]
+
+
+def test_a_stored_study_grows_although_a_new_one_like_it_would_be_refused(owner):
+    idle = {"sweep": {"world.learning_rate": [0.1, 0.2]}}  # while learning is off
+    with pytest.raises(ConfigError, match="learning"):
+        accept(tiny_config(idle).table())
+    experiment = queued(owner, idle)
+    controls.extend(experiment, 1)
+    add_replications(experiment, 1)
+    assert standing(experiment) == [("queued", 0, 4)] * 4
 
 
 def test_a_result_of_another_engine_comes_back_as_that_engine_left_it(owner):

@@ -1,7 +1,9 @@
 """Faults in a lab's set-up: a server, workers, Redis and PostgreSQL, each a real process."""
 
 import signal
+import time
 
+import psycopg
 import pytest
 import redis
 
@@ -156,6 +158,32 @@ def test_a_message_that_is_delivered_many_times_evolves_nothing_twice(lab, study
         wait_for(redelivered_until_the_end)
         wait_for(lambda: not broker.llen(queue))
     assert_undisturbed(lab, experiment_id, study)
+
+
+def test_cancelling_races_with_workers_and_always_leaves_a_whole_result(lab, start_worker):
+    config = tiny_config(replications=3)
+    experiment_id = lab.submit(config)
+    start_worker(), start_worker()
+    wait_for(lambda: has_ended(lab, experiment_id))
+    control = f"/experiments/{experiment_id}/control/"
+    for seconds in (0, 0.05, 0.2, 0.5):
+        lab.server.post(control, action="extend", more=2)
+        time.sleep(seconds)
+        lab.server.post(control, action="cancel")
+        [(length,)] = set(run_rows(lab, experiment_id, "generations"))
+        assert_undisturbed(lab, experiment_id, config.changed({"generations": length}))
+
+
+def test_health_fails_while_postgresql_answers_but_takes_no_writes(lab):
+    """Hosted databases turn read-only when their disk fills."""
+    with psycopg.connect(lab.postgres.url, autocommit=True) as admin:
+        admin.execute("ALTER DATABASE postgres SET default_transaction_read_only = on")
+        try:
+            wait_for(lambda: not lab.server.health()["disk"])
+            assert lab.server.health()["database"]
+        finally:
+            admin.execute("ALTER DATABASE postgres RESET default_transaction_read_only")
+    wait_for(lambda: lab.server.health()["status"] == "ok")
 
 
 def test_an_idle_socket_stays_open(lab):

@@ -70,7 +70,10 @@ def has_ended(installation, experiment_id):
 
 
 def stored_history(installation, run_id):
-    sql = f"SELECT data FROM experiments_historyslice WHERE run_id = {run_id} ORDER BY first_generation"
+    sql = f"""
+        SELECT data FROM experiments_historyslice JOIN experiments_run AS run ON run.id = run_id
+        WHERE run_id = {run_id} AND first_generation < run.generation ORDER BY first_generation
+    """
     return np.concatenate([from_bytes(bytes(data)) for (data,) in query(installation, sql)])
 
 
