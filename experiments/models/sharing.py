@@ -62,6 +62,15 @@ class Invitation(models.Model):
         return self.label or "Invitation"
 
 
+class Reinstatement(models.Model):
+    """The end of a suspension. Sign-in links from before it no longer work."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+
 class Allowance(models.Model):
     """One rate limit's state. It is in the database so that all server processes count together."""
 

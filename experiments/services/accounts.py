@@ -1,16 +1,21 @@
 """Accounts. The installation's owner is made on first use; everyone else is invited."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
+from django.conf import settings
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.urls import reverse
-from sesame.utils import get_query_string
+from django.utils import timezone
+from sesame.utils import get_parameters, get_user
 
 from experiments.http.serving import public_url
-from experiments.models.sharing import Invitation
+from experiments.models.sharing import Invitation, Reinstatement
 from experiments.services.allowances import Rate, refund, spend
 
 OWNER_NAME = "owner"
@@ -30,8 +35,20 @@ def ensure_owner() -> User:
 
 
 def sign_in_path(user: User) -> str:
-    """Signs `user` in for a day from now, or until their password changes."""
-    return reverse("sign-in-link") + get_query_string(user)
+    """Signs `user` in for a day from now, or until their password changes or they are suspended."""
+    scope = _link_scope(user)
+    return reverse("sign-in-link", query=get_parameters(user, scope) | ({"scope": scope} if scope else {}))
+
+
+def user_of_sign_in_link(query: Mapping[str, Any]) -> User | None:
+    scope = query.get("scope", "")
+    user = get_user(query.get(settings.SESAME_TOKEN_NAME, ""), scope=scope)
+    return user if user and scope == _link_scope(user) else None
+
+
+def _link_scope(user: User) -> str:
+    """A link's signature covers its scope, which each reinstatement changes."""
+    return str(Reinstatement.objects.filter(user=user).count() or "")
 
 
 def sign_in_link(user: User) -> str:
@@ -74,7 +91,17 @@ def accept_invitation(invitation: Invitation, newcomer: User) -> bool:
     return bool(used)
 
 
+@transaction.atomic
 def set_suspended(user: User, suspended: bool) -> None:
     """A suspended user is signed out and their share links stop working. Their experiments are kept."""
-    user.is_active = not suspended
-    user.save(update_fields=["is_active"])
+    changed = User.objects.filter(pk=user.pk, is_active=suspended).update(is_active=not suspended)
+    # Django only ignores an inactive user's sessions and sign-in links, so they would all work again.
+    if changed and not suspended:
+        Reinstatement.objects.create(user=user)
+        _end_sessions(user)
+
+
+def _end_sessions(user: User) -> None:
+    for session in Session.objects.filter(expire_date__gt=timezone.now()):
+        if session.get_decoded().get(SESSION_KEY) == str(user.pk):
+            session.delete()

@@ -13,11 +13,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
-from sesame.utils import get_user
 
 from experiments.forms.accounts import NameForm, PasswordForm, SignInForm
 from experiments.http.serving import is_local_only
 from experiments.selectors.accounts import people
+from experiments.services.accounts import user_of_sign_in_link
 
 # A sign-in link is also the way back from a forgotten password, so it excuses the old one for a while.
 LINK_USED_AT = "sign_in_link_used_at"
@@ -40,8 +40,10 @@ class SignIn(LoginView):
 @require_GET
 @never_cache
 def sign_in_by_link(request: HttpRequest) -> HttpResponse:
-    if user := get_user(request):
-        login(request, user)
+    if user := user_of_sign_in_link(request.GET):
+        # `serve` opens a link at every start, and `login` would void the CSRF token of each open page.
+        if user != request.user:
+            login(request, user)
         request.session[LINK_USED_AT] = time.time()
     elif not request.user.is_authenticated:
         messages.warning(request, "That sign-in link has expired, or is incomplete.")

@@ -184,3 +184,38 @@ def test_a_suspended_colleague_is_out_until_reinstated(owner, owner_client, ada,
     owner_client.post(f"/people/{ada.pk}/reinstate/")
     assert guess(PASSWORD) == 302
     assert owner_client.post(f"/people/{owner.pk}/suspend/").status_code == 404
+
+
+def test_reinstating_revives_no_old_browser_or_link_and_signs_nobody_else_out(owner_client, ada):
+    for _ in range(2):
+        browser, link = Client(), accounts.sign_in_path(ada)
+        browser.get(link)
+        assert name_of(browser) == "ada"
+        for action in ("suspend", "reinstate"):
+            owner_client.post(f"/people/{ada.pk}/{action}/")
+        assert browser.get("/account/").status_code == 302
+        assert Client().get(link).url == "/sign-in/"
+        new_scope = accounts.sign_in_path(ada).partition("&")[2]
+        assert Client().get(f"{link}&{new_scope}").url == "/sign-in/"
+    assert name_of(owner_client) == "owner"
+
+
+def test_reinstating_someone_who_is_not_suspended_changes_nothing(owner_client, ada):
+    browser, link = Client(), accounts.sign_in_path(ada)
+    browser.force_login(ada)
+    owner_client.post(f"/people/{ada.pk}/reinstate/")
+    assert name_of(browser) == "ada"
+    assert Client().get(link).url == "/"
+
+
+def test_opening_a_sign_in_link_again_leaves_open_pages_working(owner, settings):
+    browser = Client(enforce_csrf_checks=True)
+    browser.get(accounts.sign_in_path(owner))
+    token = browser.cookies[settings.CSRF_COOKIE_NAME].value
+    browser.get(accounts.sign_in_path(owner))
+    assert browser.post("/people/", {"csrfmiddlewaretoken": token}).status_code == 302
+
+
+def test_another_persons_sign_in_link_changes_who_is_signed_in(owner_client, ada):
+    owner_client.get(accounts.sign_in_path(ada))
+    assert name_of(owner_client) == "ada"
