@@ -4,6 +4,7 @@ By default only this machine is served. `PREDPREY_URL` names the address that co
 `https://` one turns on everything that a TLS-terminating proxy needs.
 """
 
+import hmac
 import os
 import secrets
 import tempfile
@@ -29,6 +30,14 @@ def secret_key(data_dir: Path) -> str:
             draft.write_text(secrets.token_urlsafe(50))
             path.hardlink_to(draft)
     return path.read_text().strip()
+
+
+def cookie_suffix(key: str, database_name: object) -> str:
+    """Browsers share cookies between ports, so each installation needs names of its own.
+
+    A copied data folder has the same key, but its sessions are in another database.
+    """
+    return hmac.digest(key.encode(), f"cookies of {database_name}".encode(), "sha256").hex()[:12]
 
 
 def origin_of(url: str) -> str:
@@ -66,8 +75,6 @@ if PUBLIC_URL.startswith("https://"):
 
 # A share link's secret is in its path. "no-referrer" would also blank the Origin that the CSRF check reads.
 SECURE_REFERRER_POLICY = "same-origin"
-# Browsers share cookies between ports, so the default name would collide with other local Django sites.
-SESSION_COOKIE_NAME = "predprey_session"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 
 MIDDLEWARE = [
@@ -80,9 +87,9 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "experiments.http.middleware.SignedInOnly",
+    "experiments.http.middleware.DatabaseOutages",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
 ]
 
 AUTHENTICATION_BACKENDS = ["django.contrib.auth.backends.ModelBackend", "sesame.backends.ModelBackend"]

@@ -16,7 +16,6 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
-    "django_htmx",
 ]
 ROOT_URLCONF = "predprey_site.urls"
 ASGI_APPLICATION = "predprey_site.asgi.application"
@@ -46,6 +45,11 @@ SERVESTATIC_MAX_AGE = 365 * 24 * 3600
 
 DATABASES = {"default": backends.database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+COOKIE_SUFFIX = security.cookie_suffix(SECRET_KEY, DATABASES["default"]["NAME"])
+SESSION_COOKIE_NAME = f"predprey_session_{COOKIE_SUFFIX}"
+CSRF_COOKIE_NAME = f"csrftoken_{COOKIE_SUFFIX}"
+MESSAGE_STORAGE = "experiments.http.messages.MessageStorage"
 
 REDIS_URL = backends.REDIS_URL
 CHANNEL_LAYERS = {"default": backends.channel_layer()}

@@ -1,10 +1,13 @@
 """What keeps pages, and the secrets in their addresses, to the people they are meant for."""
 
+import logging
 from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.core.exceptions import DisallowedHost
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
+from django.template.loader import render_to_string
 from django.utils.cache import patch_cache_control
 from django.utils.deprecation import MiddlewareMixin
 
@@ -14,6 +17,10 @@ CONTENT_SECURITY_POLICY = (
 )
 # A figure opened in a tab of its own is a document, and matplotlib styles it inline.
 FIGURE_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'"
+
+DATABASE_OUTAGE = (OperationalError, InterfaceError)
+
+logger = logging.getLogger(__name__)
 
 
 class KnownHostsOnly(MiddlewareMixin):
@@ -36,7 +43,26 @@ class SignedInOnly(LoginRequiredMiddleware):
 
     def process_view(self, request: HttpRequest, view: Any, *arguments: Any) -> HttpResponseBase | None:
         is_public = not getattr(view, "login_required", True)
-        return None if is_public else super().process_view(request, view, *arguments)
+        try:
+            return None if is_public else super().process_view(request, view, *arguments)
+        except DATABASE_OUTAGE as error:  # process_exception hears only of a view's own errors
+            return _without_database(request, error)
+
+
+class DatabaseOutages(MiddlewareMixin):
+    """Open pages keep asking during an outage. Each gets the reason, and the log is spared a traceback."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return _without_database(request, error) if isinstance(error, DATABASE_OUTAGE) else None
+
+
+def _without_database(request: HttpRequest, error: Exception) -> HttpResponse:
+    logger.warning("The database failed: %s", str(error).partition("\n")[0])
+    reason = "The server cannot reach its database."
+    if "text/html" in request.headers.get("Accept", ""):
+        # Rendered without the request, whose user is in the database.
+        return HttpResponse(render_to_string("503.html", {"reason": reason}), status=503)
+    return HttpResponse(reason, content_type="text/plain; charset=utf-8", status=503)
 
 
 class PrivacyHeaders(MiddlewareMixin):

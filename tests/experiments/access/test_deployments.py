@@ -28,6 +28,8 @@ CSRF_TOKEN = "a" * 32
 class Proxied:
     """One server on loopback, asked with the headers that an HTTPS proxy adds."""
 
+    csrf_cookie = "not yet known"
+
     def __init__(self, installation):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
@@ -45,7 +47,7 @@ class Proxied:
             "Origin": origin,
             "X-Forwarded-Proto": scheme,
             "X-Forwarded-For": address,
-            "Cookie": f"csrftoken={CSRF_TOKEN}; {session}",
+            "Cookie": f"{self.csrf_cookie}={CSRF_TOKEN}; {session}",
             "X-CSRFToken": CSRF_TOKEN,
             "Content-Type": "application/x-www-form-urlencoded",
         }
@@ -69,8 +71,10 @@ def lab(tmp_path_factory):
             lab.experiment = f"/experiments/{lab.submit(tiny_config())}/"
             lab.sign_in_link, _ = (server.sign_in_link for server in lab.servers)
             cookies = lab.servers[1].ask(lab.sign_in_link.removeprefix(ORIGIN)).headers.get_all("Set-Cookie")
-            lab.cookies = {cookie.partition("=")[0]: cookie for cookie in cookies}
-            lab.session = lab.cookies["predprey_session"].partition(";")[0]
+            lab.cookies = {cookie.partition("_")[0]: cookie for cookie in cookies}
+            lab.session = lab.cookies["predprey"].partition(";")[0]
+            for server in lab.servers:
+                server.csrf_cookie = lab.cookies["csrftoken"].partition("=")[0]
             yield lab
 
 
