@@ -10,6 +10,7 @@ from enum import Enum
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
@@ -146,5 +147,5 @@ def mount(patterns: Sequence[URLPattern | URLResolver]) -> list[URLResolver]:
     return [path(scope, include(list(patterns))) for scope in SCOPES]
 
 
-def template_context(request: HttpRequest) -> dict[str, Access | None]:
-    return {"access": getattr(request, "access", None)}
+def template_context(request: HttpRequest) -> dict[str, object]:
+    return {"access": getattr(request, "access", None), "csrf_cookie": settings.CSRF_COOKIE_NAME}

@@ -3,6 +3,7 @@ from django.urls import path
 from experiments.views import copies, imports, sharing
 
 scoped = [
+    path("access/", sharing.has_access, name="access"),
     path("share/", sharing.share, name="share"),
     path("share/links/", sharing.create_link, name="create-link"),
     path("share/links/<int:link_id>/revoke/", sharing.revoke_link, name="revoke-link"),

@@ -6,12 +6,12 @@ from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from experiments.forms.search import SearchForm
 from experiments.selectors.forecasts import forecast, worker_threads
 from experiments.selectors.listing import find_experiments, listed
-from experiments.selectors.workers import present_workers
 from experiments.services.examples import wait_for_examples
 from simulation.config_files import presets
 
@@ -19,6 +19,7 @@ EXPERIMENTS_PER_PAGE = 20
 
 
 @require_safe
+@never_cache
 def home(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
     wait_for_examples()
@@ -31,7 +32,6 @@ def home(request: HttpRequest) -> HttpResponse:
         "searching": any(search.cleaned_data.values()),
         "page": page,
         "rows": listed(page),
-        "has_workers": present_workers().exists(),
         "presets": list(presets().values()),
     }
     return render(request, "home/home.html", context)

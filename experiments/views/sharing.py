@@ -1,12 +1,16 @@
-"""The inside of the share dialog. Every change answers with the dialog as it now is."""
+"""The inside of the share dialog. Every change answers with the dialog as it now is.
 
+Also the question by which open pages learn that their access has ended.
+"""
+
+from django.contrib.auth.decorators import login_not_required
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
-from experiments.access.pages import Access, Need, scoped
+from experiments.access.pages import Access, Need, SignInRequired, find_access, scoped
 from experiments.forms.sharing import ColleagueForm, LinkForm
 from experiments.http.serving import is_local_only, public_url
 from experiments.selectors.sharing import colleagues_with_access
@@ -50,6 +54,18 @@ def add_colleague(request: HttpRequest, access: Access) -> HttpResponse:
 def remove_colleague(request: HttpRequest, access: Access, user_id: int) -> HttpResponse:
     sharing.remove_colleague(access.experiment, user_id)
     return _panel(request, access)
+
+
+@login_not_required
+@require_GET
+@never_cache
+def has_access(request: HttpRequest, **route: object) -> JsonResponse:
+    """Not `scoped`: a room full of open pages must not use up their address's allowance by asking."""
+    try:
+        find_access(request, route)
+    except (Http404, SignInRequired):
+        return JsonResponse({"access": False})
+    return JsonResponse({"access": True})
 
 
 def _panel(request: HttpRequest, access: Access, submitted: BaseForm | None = None) -> HttpResponse:

@@ -1,5 +1,6 @@
-/** Keeps a page up to date over its websocket, and says so when it cannot. Its markup is parts/connection.html. */
+/** Keeps a page up to date over its websocket, and says so when it cannot. */
 
+import { reportSocket } from "./contact.js";
 import { connect } from "./socket.js";
 
 /**
@@ -7,13 +8,5 @@ import { connect } from "./socket.js";
  * @param {(message: {type: string, data: any}) => void} onMessage
  */
 export function follow(path, onMessage) {
-  const lost = document.getElementById("connection-lost");
-  const refused = document.getElementById("connection-refused");
-  connect(path, {
-    onMessage,
-    onStatus(status) {
-      lost.hidden = status !== "lost";
-      if (status === "refused") document.querySelector("main").replaceChildren(refused.content);
-    },
-  });
+  connect(path, { onMessage, onStatus: (status) => reportSocket(status === "lost") });
 }

@@ -7,12 +7,12 @@ const MISSING = "–";
  * @returns {(value: number | null | undefined) => string}
  */
 function formatter(options) {
-  const { format } = new Intl.NumberFormat("en", options);
+  const { format } = new Intl.NumberFormat("en", { signDisplay: "negative", ...options });
   return (value) => (Number.isFinite(value) ? format(value) : MISSING);
 }
 
-/** 1,234.5 */
-export const number = formatter({ maximumFractionDigits: 1 });
+/** 1,234.5 or 0.043 */
+export const number = formatter({ maximumFractionDigits: 1, maximumSignificantDigits: 2, roundingPriority: "morePrecision" });
 /** 1.23M */
 export const compact = formatter({ notation: "compact", maximumSignificantDigits: 3 });
 /** 12.5%, from a share of 1 */

@@ -4,7 +4,6 @@
  * @typedef {object} Options
  * @property {Record<string, string | number>} [query] Added to the address.
  * @property {FormData | URLSearchParams} [body] Makes the request a POST.
- * @property {"HEAD"} [method]
  * @property {AbortSignal} [signal] Aborting rejects with the signal's reason, which is no `RequestFailure`.
  */
 
@@ -21,6 +20,7 @@ export class RequestFailure extends Error {
   constructor(kind, message) {
     super(message);
     this.kind = kind;
+    this.isOutage = kind === "unreachable" || kind === "server fault";
   }
 }
 
@@ -28,18 +28,19 @@ export class RequestFailure extends Error {
  * @param {string} address
  * @param {Options} [options]
  * @returns {Promise<Response>} A success, whose body has arrived whole.
- * @throws {RequestFailure}
+ * @throws {RequestFailure} If there was no answer at all, `document` also gets the event "unreachable".
  */
-export async function request(address, { query = {}, body, method, signal } = {}) {
+export async function request(address, { query = {}, body, signal } = {}) {
   const url = new URL(address, location.href);
   for (const [name, value] of Object.entries(query)) url.searchParams.set(name, String(value));
   let response;
   try {
     // The server redirects a script's request only to have it sign in.
-    response = await fetch(url, { method: body ? "POST" : method, body, signal, redirect: "manual" });
+    response = await fetch(url, { method: body ? "POST" : "GET", body, signal, redirect: "manual" });
     await response.clone().blob();
   } catch {
     signal?.throwIfAborted();
+    document.dispatchEvent(new Event("unreachable"));
     throw new RequestFailure("unreachable", "The server cannot be reached.");
   }
   if (response.ok) return response;
@@ -64,7 +65,7 @@ export async function requestPage(address, options) {
 async function failureOf(response) {
   const { status, headers, type } = response;
   if (type === "opaqueredirect") {
-    return new RequestFailure("signed out", "You are signed out. Sign in again in another tab, and this page will work as it is.");
+    return new RequestFailure("signed out", "You are signed out. Sign in again in another tab.");
   }
   // Views give their reasons as plain text.
   const reason = headers.get("Content-Type")?.startsWith("text/plain") ? await response.text() : "";

@@ -1,6 +1,7 @@
-/** Behaviour that any page gets from markup alone: dialogs, menus, and forms that are sent once. */
+/** Behaviour that any page gets from markup alone: dialogs, menus, forms, and the end of its access. */
 
-const DOUBLE_CLICK_MS = 1000;
+import { watchAccess } from "./contact.js";
+import "./forms.js";
 
 document.addEventListener("click", ({ target }) => {
   for (const menu of document.querySelectorAll(".menu[open]")) {
@@ -31,11 +32,9 @@ document.addEventListener("keydown", ({ key }) => {
   }
 });
 
-// A double click on Start must not start two experiments.
-for (const form of document.querySelectorAll("form[data-once]")) {
-  let last = -Infinity;
-  form.addEventListener("submit", (event) => {
-    if (event.timeStamp - last < DOUBLE_CLICK_MS) event.preventDefault();
-    else last = event.timeStamp;
-  });
-}
+// Going back can bring a page back exactly as it was left, whatever its Cache-Control says.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted && document.querySelector("[data-reload-on-return]")) location.reload();
+});
+
+watchAccess();

@@ -1,10 +1,10 @@
 /** A websocket of JSON messages that reconnects by itself. */
 
+import { accessHasEnded } from "./contact.js";
+
 const FIRST_DELAY_MS = 250;
 const LONGEST_DELAY_MS = 5000;
-// The server's own close codes mean that trying again cannot help: the experiment is gone, or not ours to see.
-const FIRST_FINAL_CODE = 4400;
-const LAST_FINAL_CODE = 4404;
+const ACCESS_ENDED = 4403;
 
 /**
  * @param {string} path
@@ -23,19 +23,15 @@ export function connect(path, { onMessage, onStatus = () => {} }) {
 
   function open() {
     socket = new WebSocket(url);
-    let opened = false;
-    socket.onopen = () => {
-      opened = true;
-      onStatus("open");
-    };
+    socket.onopen = () => onStatus("open");
     socket.onmessage = ({ data }) => {
       delay = FIRST_DELAY_MS;
       onMessage(JSON.parse(data));
     };
     socket.onclose = async ({ code }) => {
-      if (code >= FIRST_FINAL_CODE && code <= LAST_FINAL_CODE) return onStatus("refused");
-      onStatus("lost");
-      if (!opened && (await pageIsRefused())) return onStatus("refused");
+      if (code !== ACCESS_ENDED) onStatus("lost");
+      // Browsers don't say why a handshake failed, and a new password ends only the socket's session, not ours.
+      if (await accessHasEnded()) return onStatus("refused");
       if (closed) return;
       // The jitter keeps a restarted server's viewers from all returning at once.
       timer = setTimeout(open, delay * (0.5 + Math.random()));
@@ -51,15 +47,9 @@ export function connect(path, { onMessage, onStatus = () => {} }) {
   }
 
   open();
+  document.addEventListener("access-ended", close);
   return {
     send: (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message)),
     close,
   };
-}
-
-/** @returns {Promise<boolean>} Browsers don't say why a handshake failed, but the page's own address does. */
-async function pageIsRefused() {
-  const options = { method: "HEAD", redirect: "manual", cache: "no-store", signal: AbortSignal.timeout(LONGEST_DELAY_MS) };
-  const response = await fetch(location.href, options).catch(() => null);
-  return response?.status === 404 || response?.type === "opaqueredirect";
 }

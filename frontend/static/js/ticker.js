@@ -11,6 +11,7 @@ export class Ticker {
   /** @param {(seconds: number) => void} advance Gets the time since the frame before, and may call `stop`. */
   constructor(advance) {
     this.#advance = advance;
+    document.addEventListener("access-ended", () => this.stop());
   }
 
   start() {

@@ -56,6 +56,9 @@ SCOPED = [
     Route("SOCKET runs/{run}/play/", READERS),
 ]
 
+# Under both too, but it answers everyone: with yes or no.
+HAS_ACCESS = Route("GET access/", READERS)
+
 _BOTH = "experiment={experiment}&experiment={second}"
 
 UNSCOPED = [

@@ -17,7 +17,7 @@ from experiments.models import Run
 from experiments.services import accounts, sharing
 from experiments.services.experiments import set_notes
 from experiments.views import report_files
-from tests.experiments.access.route_table import EVERYONE, SCOPED, SIGNED_IN, UNSCOPED
+from tests.experiments.access.route_table import EVERYONE, HAS_ACCESS, SCOPED, SIGNED_IN, UNSCOPED
 from tests.support.factories import evolve_everything, queued
 from tests.support.sharing import MARKUP, body_of, can_connect, signed_in
 
@@ -163,6 +163,14 @@ class TestPages:
         for person, prefix in [("colleague", lab.by_id), ("link holder", lab.by_link["link holder"])]:
             assert lab.ask(person, route, prefix, run=lab.private_run)[0].status_code == 404
 
+    def test_anyone_may_ask_whether_they_have_access_and_it_costs_no_allowance(self, db, lab, allowances):
+        for person in sorted(EVERYONE):
+            response, body = lab.ask(person, HAS_ACCESS, lab.by_link.get(person, lab.by_id))
+            assert response.json() == {"access": person in HAS_ACCESS.allowed}, person
+            check_discretion(person, response, body)
+        assert lab.ask("owner", HAS_ACCESS, "/experiments/999999/")[0].json() == {"access": False}
+        assert not allowances
+
     @each(UNSCOPED)
     def test_other_pages_are_for_those_whom_the_table_names(self, db, lab, route):
         for person in sorted(EVERYONE):
@@ -202,7 +210,7 @@ def test_the_table_lists_every_route():
             path = urlsplit(route.request.partition(" ")[2].format_map(defaultdict(lambda: 1))).path
             yield from (prefix + path for prefix in prefixes)
 
-    pages = [*paths(UNSCOPED, [""]), *paths(PAGES, ["/experiments/1/", "/shared/a/"])]
+    pages = [*paths(UNSCOPED, [""]), *paths([*PAGES, HAS_ACCESS], ["/experiments/1/", "/shared/a/"])]
     assert {resolve(path).route for path in pages} == set(routes_under(get_resolver().url_patterns))
 
     *served, _refusal = routing.application.routes

@@ -16,7 +16,7 @@ def test_a_form_without_its_token_changes_nothing_and_says_what_to_do(owner):
     strict.force_login(owner)
     response = strict.post("/start/", {"preset": "quickstart"})
     assert response.status_code == 403
-    assert "reload the page" in response.text
+    assert "Go back and send it again" in response.text
     assert not Experiment.objects.exists()
 
 

@@ -53,11 +53,11 @@ def test_pages_keep_the_search_and_cost_the_same_queries_at_any_size(
 ):
     queued(owner, name="Odd one")
     # The session, the user, the count, the page, its tallies, its first runs and the workers.
-    with django_assert_num_queries(7):
+    with django_assert_num_queries(6):
         owner_client.get("/")
     for number in range(25):
         queued(owner, name=f"Trial {number}", replications=4)
-    with django_assert_num_queries(7):
+    with django_assert_num_queries(6):
         first = owner_client.get("/?words=trial")
     assert 'href="?words=trial&amp;page=2"' in first.text
     assert names(owner_client, "words=trial&page=2") == [f"Trial {number}" for number in (4, 3, 2, 1, 0)]

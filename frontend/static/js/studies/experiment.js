@@ -26,8 +26,8 @@ let timer;
  * @param {any} experiment
  * @returns {string} Differs whenever the report would.
  */
-function standing({ counts, generation }) {
-  return JSON.stringify([counts, generation]);
+function standing({ counts, generation, generations }) {
+  return JSON.stringify([counts, generation, generations]);
 }
 
 /** @param {any} experiment See experiments.presenters.payloads.experiment_snapshot. */
@@ -46,7 +46,7 @@ function show(experiment) {
 
 function scheduleRefresh() {
   clearTimeout(timer);
-  if (refreshing || document.hidden || standing(latest) === reported) return;
+  if (refreshing || document.hidden || !container.isConnected || standing(latest) === reported) return;
   const atRest = !latest.counts.running && !latest.counts.queued;
   timer = setTimeout(refresh, atRest ? 0 : restUntil - performance.now());
 }

@@ -1,19 +1,17 @@
 /** Keeps a report true to the reader's choices and to the runs, without disturbing what they are looking at. */
 
 import { element } from "../dom.js";
+import { request, requestPage } from "../requests.js";
 
 const form = document.getElementById("choices");
 let newest = 0;
 
 /** Fetch the page again, and take over the parts that have changed. */
 export async function refreshReport() {
-  const request = ++newest;
-  const response = await fetch(location.href);
-  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (!page.getElementById("report")) return location.reload(); // signed out meanwhile
+  const turn = ++newest;
+  const page = await requestPage(location.href);
   await preloadFigures(page);
-  if (request !== newest) return;
+  if (turn !== newest || !form.isConnected) return;
 
   const [report, fresh] = [document, page].map((root) => root.getElementById("report"));
   const focused = document.activeElement.id;
@@ -21,9 +19,18 @@ export async function refreshReport() {
     for (const fold of report.querySelectorAll("details[open]")) page.getElementById(fold.id)?.setAttribute("open", "");
     report.replaceWith(fresh);
   }
-  for (const part of document.querySelectorAll("[data-live]")) update(part, page.getElementById(part.id));
+  for (const part of document.querySelectorAll("[data-live], #settings")) update(part, page.getElementById(part.id));
   document.getElementById(focused)?.focus({ preventScroll: true });
-  await Promise.all([...document.querySelectorAll("details[open] > [data-table]")].map(loadTable));
+  await loadOpenTables();
+}
+
+function loadOpenTables() {
+  return Promise.all([...document.querySelectorAll("details[open] > [data-table]")].map(loadTable));
+}
+
+function linkSingleFile() {
+  const link = document.getElementById("single-file");
+  if (link) link.search = location.search;
 }
 
 /**
@@ -63,8 +70,8 @@ function preloadFigures(page) {
 async function loadTable(holder) {
   const address = holder.dataset.table;
   if (holder.dataset.loaded === address) return;
-  const response = await fetch(address).catch(() => null);
-  if (!response?.ok) {
+  const response = await request(address).catch(() => null);
+  if (!response) {
     holder.replaceChildren(element("p", { class: "notice error" }, "This table could not be loaded. Open it again to retry."));
     return;
   }
@@ -82,8 +89,12 @@ document.addEventListener(
   true, // toggle does not bubble
 );
 
+document.addEventListener("reconnected", loadOpenTables);
+
+linkSingleFile();
 form.addEventListener("change", async () => {
   history.replaceState(null, "", `?${new URLSearchParams(new FormData(form))}`);
+  linkSingleFile();
   form.parentElement.setAttribute("aria-busy", "true");
   await refreshReport().catch(() => location.reload());
   form.parentElement.removeAttribute("aria-busy");
@@ -95,7 +106,7 @@ document.getElementById("zip").addEventListener("click", async (event) => {
   const [link, status] = [event.currentTarget, document.getElementById("zip-status")];
   if (link.ariaBusy) return;
   [link.ariaBusy, status.textContent] = ["true", "Drawing every figure…"];
-  const response = await fetch(link.href).catch(() => null);
+  const response = await request(link.href).catch(() => null);
   const name = response?.headers.get("Content-Disposition")?.match(/filename="(.+)"/)[1];
   if (name) element("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();
   [link.ariaBusy, status.textContent] = [null, name ? "" : "It could not be made. Try again in a minute."];
