@@ -29,7 +29,9 @@ def secret_key(data_dir: Path) -> str:
             draft.touch(mode=0o600)
             draft.write_text(secrets.token_urlsafe(50))
             path.hardlink_to(draft)
-    return path.read_text().strip()
+    if key := path.read_text().strip():
+        return key
+    raise ImproperlyConfigured(f"{path} is empty. Delete it, and a new key is made.")
 
 
 def cookie_suffix(key: str, database_name: object) -> str:

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.configs import tiny_config
 from tests.support.processes import Installation, wait_until_finished
-from tests.support.services import PostgreSQL, Redis, missing_programs
+from tests.support.services import PostgreSQL, Redis, needs_services
 
 ENDLESS = {"generations": 100_000, "name": "Endless"}
 PASSWORD = "a long walk home"
@@ -99,7 +99,7 @@ def test_a_restart_is_noticed_and_costs_open_pages_nothing(fresh, open_page, con
     forgive_failed_requests(console)
 
 
-@pytest.mark.skipif(bool(missing_programs()), reason="needs PostgreSQL and Redis")
+@needs_services
 def test_pages_claim_nothing_while_the_database_is_down(tmp_path, open_page, console):
     with (
         Redis() as redis,

@@ -23,6 +23,17 @@ def test_the_secret_key_is_private_lasting_and_agreed_on_by_all_who_start_togeth
     assert [path.stat().st_mode & 0o777 for path in (folder, *folder.iterdir())] == [0o700, 0o600]
 
 
+def test_an_empty_key_file_is_named(tmp_path):
+    (tmp_path / "secret_key").touch()
+    with pytest.raises(ImproperlyConfigured, match="secret_key is empty"):
+        security.secret_key(tmp_path)
+
+
+def test_a_copied_data_folder_gets_cookies_of_its_own():
+    suffixes = {security.cookie_suffix(*it) for it in [("key", "a.db"), ("key", "b.db"), ("other", "a.db")]}
+    assert len(suffixes) == 3
+
+
 def test_an_unknown_host_name_is_told_how_to_become_known(client, caplog):
     assert "PREDPREY_URL" in client.get("/", headers={"Host": "bench.example.org"}).text
     assert not [record for record in caplog.records if record.exc_info]

@@ -107,7 +107,7 @@ document.getElementById("zip").addEventListener("click", async (event) => {
   if (link.ariaBusy) return;
   [link.ariaBusy, status.textContent] = ["true", "Drawing every figure…"];
   const response = await request(link.href).catch(() => null);
-  const name = response?.headers.get("Content-Disposition")?.match(/filename="(.+)"/)[1];
+  const name = response && link.download;
   if (name) element("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();
   [link.ariaBusy, status.textContent] = [null, name ? "" : "It could not be made. Try again in a minute."];
 });
