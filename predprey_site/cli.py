@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 # These start sooner without Django's set-up, and leave no data folder behind.
-NEED_NO_DATABASE = ("evolve", "verify", "prey", "calibrate")
+NEED_NO_DATABASE = ("evolve", "merge", "verify", "prey", "calibrate")
 
 OVERVIEW = """\
 usage: predprey COMMAND [options]
@@ -15,11 +15,12 @@ Evolve cooperating predator teams, and watch them hunt.
 
   serve       start the web app, and print a sign-in link
   evolve      evolve a config or a preset here and now, with no server
+  merge       join the shards of a study
   submit      queue an experiment in the app
   status      show an experiment's progress and results
-  export      write an experiment to a bundle
-  import      restore a bundle
-  verify      run a bundle again, and compare the digests
+  export      write an experiment as a bundle, a page or a folder
+  import      restore a bundle or an output folder
+  verify      evolve a bundle or a folder again, and compare the digests
   worker      lend this machine's cores to a server
   signin      print a new sign-in link
   prey        evolve Khepera prey
@@ -65,7 +66,8 @@ def _run_command(name: str) -> None:
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line, load_command_class
 
-    if name in NEED_NO_DATABASE:
+    exports_a_path = name == "export" and not any(argument.isdecimal() for argument in sys.argv[2:])
+    if name in NEED_NO_DATABASE or exports_a_path:
         load_command_class("experiments", name).run_from_argv(sys.argv)
         return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "predprey_site.settings")

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from simulation.analysis.figures.behaviour import plot_episode, plot_heat_maps
-    from simulation.api import Results, configure, evolve
+    from simulation.api import Results, configure, evolve, load
     from simulation.behaviour.totals import team_measures
     from simulation.config.model import Config
     from simulation.core.episode import Episode
     from simulation.core.settings import ConfigError
     from simulation.methods.base import Method, MethodSettings, Trial
+    from simulation.storage.errors import StorageError
     from simulation.teams.team import Team
 
 _HOMES = {
@@ -23,10 +24,12 @@ _HOMES = {
     "Method": "methods.base",
     "MethodSettings": "methods.base",
     "Results": "api",
+    "StorageError": "storage.errors",
     "Team": "teams.team",
     "Trial": "methods.base",
     "configure": "api",
     "evolve": "api",
+    "load": "api",
     "plot_episode": "analysis.figures.behaviour",
     "plot_heat_maps": "analysis.figures.behaviour",
     "team_measures": "behaviour.totals",
@@ -38,10 +41,12 @@ __all__ = [
     "Method",
     "MethodSettings",
     "Results",
+    "StorageError",
     "Team",
     "Trial",
     "configure",
     "evolve",
+    "load",
     "plot_episode",
     "plot_heat_maps",
     "team_measures",

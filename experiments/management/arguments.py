@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 
+from simulation.analysis.figures.rendering import FIGURE_FORMATS
+
 MAX_THREADS = 1024
 
 
@@ -25,4 +27,14 @@ def add_config_arguments(parser: ArgumentParser) -> None:
 def add_threads_argument(parser: ArgumentParser, fewest: int = 1) -> None:
     parser.add_argument(
         "--threads", type=whole_number(fewest, MAX_THREADS), metavar="N", help="cores to use (default: all)"
+    )
+
+
+def add_figures_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--figures",
+        nargs="*",
+        choices=FIGURE_FORMATS,
+        default=FIGURE_FORMATS,
+        help="the formats of the figures in DIR (default: all; give none to skip drawing)",
     )

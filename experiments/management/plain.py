@@ -1,8 +1,12 @@
 """The base of every command. It imports no database code, so that those without one start sooner."""
 
+import io
 import sys
+from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
+
+from simulation.storage.errors import StorageError
 
 INTERRUPTED = 130  # the status that a shell reports after Ctrl-C
 
@@ -21,8 +25,17 @@ class PlainCommand(BaseCommand):
         "--version",
     }
 
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        except StorageError as refusal:
+            raise CommandError(str(refusal)) from None
+
     def run_from_argv(self, argv: list[str]) -> None:
         """With --traceback, Django hands an error on instead of printing it behind the name of its class."""
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # Redirected output has the system's encoding, which may lack a letter of a name or a statistic.
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             super().run_from_argv([*argv[:2], "--traceback", *argv[2:]])
         except CommandError as error:

@@ -1,25 +1,28 @@
 """Stored runs as the `RunOutcome`s that reports and `status --json` are made from."""
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 
 from django.db.models import F
 
 from experiments.models import Experiment, Run
+from experiments.models.experiments import SHOWN_STATE
+from simulation.analysis.design import condition_name
+from simulation.analysis.labels import joined
 from simulation.analysis.outcomes import RunOutcome
+from simulation.core.run_record import RECORD_FIELDS
 
 EXPERIMENT_AXIS = "experiment"
-_COLUMNS = [field.name for field in fields(RunOutcome) if field.name != "tested"]
 
 
 def outcomes(*experiments: Experiment, curves: bool = False) -> list[RunOutcome]:
     """Every run, in one query. The learning curves are most of the data, so they come only on request."""
     tested = {"points": F("curve__fresh")} if curves else {}
-    found = []
-    for row in Run.objects.filter(experiment__in=experiments).values(*_COLUMNS, **tested):
-        row |= {"digest": row["digest"] or None, "error": row["error"] or None}
-        found.append(RunOutcome(tested=row.pop("points", None) or {}, **row))
-    return found
+    runs = Run.objects.filter(experiment__in=experiments)
+    return [
+        RunOutcome.of(row, state=row["shown"], experiment=row["experiment"], tested=row.get("points") or {})
+        for row in runs.values(*RECORD_FIELDS, "experiment", shown=SHOWN_STATE, **tested)
+    ]
 
 
 def side_by_side(experiments: Sequence[Experiment], *, curves: bool = False) -> list[RunOutcome]:
@@ -36,7 +39,7 @@ def side_by_side(experiments: Sequence[Experiment], *, curves: bool = False) -> 
     if len(designs) == 1:
         return [replace(run, axes={**run.axes, EXPERIMENT_AXIS: names[run.experiment]}) for run in runs]
     return [
-        replace(run, axes={EXPERIMENT_AXIS: ": ".join(filter(None, [names[run.experiment], run.condition]))})
+        replace(run, axes={EXPERIMENT_AXIS: joined(": ", names[run.experiment], condition_name(run))})
         for run in runs
     ]
 

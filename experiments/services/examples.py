@@ -7,9 +7,9 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 
 from experiments import examples
-from experiments.bundles.reading import Bundle
 from experiments.models import ExamplesGiven
-from experiments.services.bundles import restore_bundle
+from experiments.services.bundles import importable, restore
+from simulation.storage.reading import open_experiment
 
 _giving = threading.Lock()
 
@@ -20,11 +20,13 @@ def give_examples(owner: User) -> None:
         if ExamplesGiven.objects.filter(owner=owner).exists():
             return
         paths = sorted(examples.FOLDER.glob("*.zip"), reverse=True)  # the newest is listed first
-        bundles = [Bundle(files.enter_context(path.open("rb"))) for path in paths]
+        bundles = [
+            files.enter_context(importable(files.enter_context(open_experiment(path)))) for path in paths
+        ]
         with transaction.atomic():
             _, first_time = ExamplesGiven.objects.get_or_create(owner=owner)  # servers may start together
             for bundle in bundles if first_time else []:
-                restore_bundle(owner, bundle)
+                restore(owner, bundle)
 
 
 def wait_for_examples() -> None:

@@ -11,10 +11,10 @@ from django.views.decorators.http import require_GET
 
 from experiments.access.pages import Access, scoped
 from experiments.access.rate_limits import limit_visitors, timed_download
-from experiments.models import Run
+from experiments.models import Experiment, Run
+from experiments.presenters.file_names import download_name
 from experiments.presenters.single_file.pages import experiment_file, run_file
 from experiments.selectors.bundles import export_bundle
-from simulation.analysis.report import file_stem
 
 CHUNK_BYTES = 2**18
 
@@ -24,8 +24,8 @@ CHUNK_BYTES = 2**18
 @limit_visitors("single files", per_minute=6)
 def single_file(request: HttpRequest, access: Access, run: Run | None = None) -> HttpResponse:
     with timed_download(access):
-        page = run_file(run) if run else experiment_file(access.experiment)
-    return HttpResponse(page, headers=_attachment(access, "html"))
+        page = run_file(run) if run else experiment_file(access.experiment, request.GET)
+    return HttpResponse(page, headers=_attachment(run or access.experiment, "html"))
 
 
 @scoped()
@@ -35,12 +35,12 @@ def bundle(request: HttpRequest, access: Access) -> StreamingHttpResponse:
     with timed_download(access):
         file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
         export_bundle(access.experiment, file)
-    headers = _attachment(access, "zip") | {"Content-Length": str(file.tell())}
+    headers = _attachment(access.experiment, "zip") | {"Content-Length": str(file.tell())}
     return StreamingHttpResponse(_chunks(file), content_type="application/zip", headers=headers)
 
 
-def _attachment(access: Access, ending: str) -> dict[str, str]:
-    name = f"{file_stem(access.experiment.name[:60]) or 'experiment'}.{ending}"
+def _attachment(subject: Experiment | Run, ending: str) -> dict[str, str]:
+    name = download_name(subject, ending)
     return {"Content-Disposition": str(content_disposition_header(as_attachment=True, filename=name))}
 
 

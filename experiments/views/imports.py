@@ -5,9 +5,9 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from experiments.bundles.archive import BundleError
 from experiments.forms.bundles import BundleForm
 from experiments.services.bundles import import_bundle
+from simulation.storage.errors import StorageError
 
 
 def import_page(request: HttpRequest) -> HttpResponse:
@@ -16,7 +16,7 @@ def import_page(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             experiment = import_bundle(request.user, form.cleaned_data["bundle"].file)
-        except BundleError as refusal:
+        except StorageError as refusal:
             form.add_error("bundle", f"{refusal} Nothing was imported.")
         else:
             messages.success(request, "The bundle is imported.")

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from simulation.core.run_record import RunRecord
+
 # The columns of a learning curve, and the fields of a history that they come from.
 TESTED_COLUMNS = {
     "generation": "generation",
@@ -13,32 +15,15 @@ TESTED_COLUMNS = {
     "score": "fresh_score",
     "capture_rate": "fresh_capture_rate",
 }
+_NOT_IN_JSON = ("engine_version", "verifiable")
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunOutcome:
-    """One run's place in its experiment and its figures so far. Scores come from fresh episodes."""
+class RunOutcome(RunRecord):
+    """A run's record, with what reports need besides."""
 
-    condition: str
-    axes: Mapping[str, Any]
-    replication: int
-    config: Mapping[str, Any]
-    state: str
-    generation: int = 0
-    episodes: int = 0
-    robot_steps: int = 0
-    seconds: float = 0.0
-    score: float | None = None
-    capture_rate: float | None = None
-    measures: Mapping[str, float] = field(default_factory=dict)
-    digest: str | None = None
-    error: str | None = None
     tested: Mapping[str, Sequence[float]] = field(default_factory=dict)  # see `tested_points`
     experiment: int = 0  # replications are paired only within one experiment
-
-    @property
-    def finished(self) -> bool:
-        return self.state == "finished"
 
     @property
     def results(self) -> dict[str, float | None]:
@@ -46,7 +31,7 @@ class RunOutcome:
         return {"score": self.score, "capture_rate": self.capture_rate, **self.measures}
 
     def to_json(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("tested", "experiment")}
+        return {name: value for name, value in self.values().items() if name not in _NOT_IN_JSON}
 
 
 def tested_points(history: np.ndarray) -> dict[str, list[float]]:

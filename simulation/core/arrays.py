@@ -12,12 +12,17 @@ Array = NDArray[Any]
 
 # Above the largest history or checkpoint that a config can make.
 MAX_UNPACKED_BYTES = 600_000_000
+# Release 0.1.0 put this in every file when it ran on NumPy 2.0 or 2.1.
+_STRAY_ARRAY = "allow_pickle.npy"
 
 
 def pack(arrays: Mapping[str, Array], *, compress: bool = False) -> bytes:
     """Arrays as the bytes of an .npz file."""
-    buffer = io.BytesIO()
-    (np.savez_compressed if compress else np.savez)(buffer, allow_pickle=False, **arrays)
+    # Not `allow_pickle=False`, which NumPy before 2.2 takes for one more array.
+    if pickled := [name for name, array in arrays.items() if np.asarray(array).dtype.hasobject]:
+        raise ValueError(f"{pickled[0]} holds Python objects, and only plain arrays can be stored.")
+    buffer, named = io.BytesIO(), dict[str, Any](arrays)
+    (np.savez_compressed if compress else np.savez)(buffer, **named)
     return buffer.getvalue()
 
 
@@ -27,9 +32,8 @@ def unpack(data: bytes) -> dict[str, Array]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB")
-            return {
-                entry.filename.removesuffix(".npy"): _read(archive, entry) for entry in archive.infolist()
-            }
+            entries = [entry for entry in archive.infolist() if entry.filename != _STRAY_ARRAY]
+            return {entry.filename.removesuffix(".npy"): _read(archive, entry) for entry in entries}
     except ValueError:
         raise
     except Exception as error:  # zipfile, zlib and NumPy's header parser each fail in several ways

@@ -8,6 +8,7 @@ from simulation.core.arrays import Array, pack, unpack
 
 History = Array
 
+# Every history starts with these columns, and ends with `champion`. Further figures may stand between.
 FIGURES = [
     ("generation", "<i8"),  # from 0
     ("best", "<f8"),  # training score of the best team
@@ -35,9 +36,33 @@ def is_tested(generation: int) -> bool:
     return generation % (1 << max(generation.bit_length() - 4, 0)) == 0
 
 
+def empty() -> History:
+    """The history of a run that has not begun."""
+    return np.empty(0, FIGURES)
+
+
+def figure_names(history: History) -> list[str]:
+    return [name for name in history.dtype.names or () if name != "champion"]
+
+
+def begins_with(history: History, start: History) -> bool:
+    """Whether a history goes on from this one, in the columns that both have."""
+    shared = set(history.dtype.names or ()) & set(start.dtype.names or ())
+    return all(history[name][: len(start)].tobytes() == start[name].tobytes() for name in shared)
+
+
+def known_figures(history: History) -> list[Array]:
+    """Each column of numbers, without the generations in which it may be NaN."""
+    tested = history[~np.isnan(history["fresh_score"])]
+    always = [(tested if name.startswith("fresh_") else history)[name] for name, _ in FIGURES]
+    further = [history[name] for name in figure_names(history)[len(FIGURES) :]]
+    columns = always + [column[~np.isnan(column)] for column in further]
+    return [column for column in columns if column.dtype.kind == "f"]
+
+
 def figure_rows(history: History) -> list[dict[str, Any]]:
     """Each generation without its champion, as plain values by name."""
-    names = [name for name, _ in FIGURES]
+    names = figure_names(history)
     return [dict(zip(names, row, strict=True)) for row in history[names].tolist()]
 
 
@@ -47,8 +72,17 @@ def to_bytes(history: History) -> bytes:
 
 def from_bytes(data: bytes) -> History:
     """Raises ValueError if the bytes are not a history."""
-    history = unpack(data).get("history", np.empty(0))
-    fields = history.dtype.descr
-    if history.ndim != 1 or np.dtype(fields[:-1]) != np.dtype(FIGURES) or fields[-1][0] != "champion":
+    return checked(unpack(data).get("history", np.empty(0)))
+
+
+def checked(history: Array) -> History:
+    """Raises ValueError if the array is not a history."""
+    *figures, last = history.dtype.descr
+    if not (
+        history.ndim == 1
+        and np.dtype(figures[: len(FIGURES)]) == np.dtype(FIGURES)
+        and all(history.dtype[name].kind in "bif" for name in figure_names(history))
+        and last[0] == "champion"
+    ):
         raise ValueError("it does not hold a run's history")
     return history

@@ -1,8 +1,8 @@
 """A config's runs, brought to their end and kept in a folder on the way."""
 
 import time
-from collections.abc import Callable, Iterable
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -12,9 +12,10 @@ from loky import cpu_count
 from simulation.analysis.outcomes import RunOutcome
 from simulation.config.model import Config
 from simulation.config.sweep import PlannedRun, expand
-from simulation.study.folder import Folder
+from simulation.storage.folder import Folder, open_folder
 from simulation.study.runs import StudyRun
 from simulation.study.scheduling import evolve_all
+from simulation.study.shards import Shard
 
 _SAVE_EVERY_SECONDS = 1.0
 _MOST_TIME_SAVING = 0.02  # as a share of all time: a long history is saved less often
@@ -29,24 +30,28 @@ class Progress(NamedTuple):
 
 
 class Study:
-    def __init__(self, runs: Iterable[StudyRun], folder: Folder | None = None) -> None:
+    def __init__(
+        self, runs: Iterable[StudyRun], folder: Folder | None = None, shard: Shard | None = None
+    ) -> None:
         self.runs, self.folder = list(runs), folder
+        numbers = shard.runs(folder.config) if shard and folder else range(1, len(self.runs) + 1)
+        self._own = [number - 1 for number in numbers]
+        self._unsaved: set[int] = set()
 
     @classmethod
-    def open(cls, config: Config, path: Path | None = None) -> "Study":
-        """With a folder, it starts from what that holds. Raises FolderError if that is another study."""
+    @contextmanager
+    def open(cls, config: Config, path: Path | None = None, shard: Shard | None = None) -> Iterator["Study"]:
+        """With a folder, it holds that and starts from what is there. Raises StorageError if it cannot."""
         if path is None:
-            return cls(map(StudyRun, expand(config)))
-        folder = Folder(path, config)
-        return cls(folder.open(), folder)
-
-    @property
-    def state(self) -> str:
-        states = {run.state for run in self.runs}
-        return next(state for state in ("paused", "failed", "finished") if state in states)
+            yield cls(map(StudyRun, expand(config)))
+            return
+        with open_folder(Path(path), config) as folder:
+            yield cls(map(StudyRun.resumed, folder.runs.values()), folder, shard)
 
     def outcomes(self) -> list[RunOutcome]:
-        return [run.outcome() for run in self.runs]
+        """A shard leaves out the runs of other shards, unless its folder happens to hold them."""
+        own = set(self._own)
+        return [run.outcome() for index, run in enumerate(self.runs) if index in own or run.generation]
 
     def evolve(
         self,
@@ -57,12 +62,13 @@ class Study:
     ) -> None:
         """Finish every run, by default on all cores. With `keep_going`, a run that raises fails alone."""
         report = on_progress or (lambda progress: None)
-        unfinished = {index: run for index, run in enumerate(self.runs) if run.result is None}
+        own = {index: self.runs[index] for index in self._own}
+        unfinished = {index: run for index, run in own.items() if run.result is None}
         progress = Progress(
-            finished_runs=len(self.runs) - len(unfinished),
-            runs=len(self.runs),
-            episodes=sum(run.episodes for run in self.runs),
-            total_episodes=sum(run.plan.config.total_episodes for run in self.runs),
+            finished_runs=len(own) - len(unfinished),
+            runs=len(own),
+            episodes=sum(run.episodes for run in own.values()),
+            total_episodes=sum(run.plan.config.total_episodes for run in own.values()),
             latest=None,
         )
         report(progress)
@@ -71,6 +77,7 @@ class Study:
             with closing(evolve_all(unfinished, threads or cpu_count())) as events:
                 for index, event in events:
                     before = self.runs[index]
+                    self._unsaved.add(index)
                     if isinstance(event, Exception):
                         if not keep_going:
                             raise event
@@ -90,11 +97,14 @@ class Study:
         finally:
             self._save()
             if self.folder:
-                self.folder.write_results(self.state, self.outcomes())
+                self.folder.write_results(self.outcomes())
 
     def _save(self) -> None:
-        if self.folder:
-            self.folder.save(self.runs)
+        if self.folder is None:
+            return
+        for index in sorted(self._unsaved):
+            self.folder.save(index + 1, self.runs[index].stored())
+            self._unsaved.remove(index)
 
 
 def run_study(
@@ -104,9 +114,11 @@ def run_study(
     folder: Path | None = None,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> list[StudyRun]:
-    """Every run of a config, finished. A folder gets their checkpoints and results."""
-    study = Study.open(config, folder)
-    study.evolve(threads, on_progress)
+    """Every run of a config, finished. A folder gets their checkpoints and results, and keeps its report true."""
+    with Study.open(config, folder) as study:
+        study.evolve(threads, on_progress)
+        if study.folder and study.folder.owed_figure_formats is not None:
+            study.folder.write_report(study.folder.owed_figure_formats)
     return study.runs
 
 

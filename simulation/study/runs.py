@@ -1,14 +1,16 @@
 """A run of a study, which grows turn by turn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from simulation.analysis.outcomes import RunOutcome, tested_points
+from simulation.analysis.outcomes import RunOutcome
 from simulation.config.sweep import PlannedRun
+from simulation.core.run_record import RunRecord
 from simulation.evolution.driver import Evolution, RunResult
-from simulation.evolution.history import FIGURES, History
+from simulation.evolution.history import History, empty
+from simulation.storage.runs import StoredRun, place_of
 
 
 class Turn(NamedTuple):
@@ -37,14 +39,32 @@ class StudyRun:
     seconds: float = 0.0
     result: RunResult | None = None
     error: str | None = None
+    verifiable: bool = True
+
+    @classmethod
+    def resumed(cls, stored: StoredRun) -> "StudyRun":
+        record, result = stored.record, None
+        if record.finished:
+            figures = {name: value for name, value in record.values().items() if name in RunResult._fields}
+            result = RunResult(**figures, team=np.asarray(stored.team), notable={})
+        plan = PlannedRun(record.condition, record.axes, record.replication, stored.config)
+        slices = (stored.history,) if record.generation else ()
+        return cls(plan, slices, stored.checkpoint, record.seconds, result, verifiable=record.verifiable)
 
     def after(self, turn: Turn) -> "StudyRun":
         slices = (*self.slices, turn.history) if len(turn.history) else self.slices
-        return StudyRun(self.plan, slices, turn.checkpoint, turn.seconds, turn.result)
+        return replace(
+            self,
+            slices=slices,
+            checkpoint=turn.checkpoint,
+            seconds=turn.seconds,
+            result=turn.result,
+            error=None,
+        )
 
     @property
     def history(self) -> History:
-        return np.concatenate(self.slices) if self.slices else np.empty(0, FIGURES)
+        return np.concatenate(self.slices) if self.slices else empty()
 
     @property
     def generation(self) -> int:
@@ -60,25 +80,19 @@ class StudyRun:
         """While nothing is evolving. A run that was interrupted is paused."""
         return "finished" if self.result else "failed" if self.error else "paused"
 
+    def stored(self) -> StoredRun:
+        result = self.result._asdict() if self.result else {}
+        so_far = {
+            "state": self.state,
+            "generation": self.generation,
+            "episodes": self.episodes,
+            "robot_steps": self._count("robot_steps"),
+        }
+        record = RunRecord.of(vars(self) | place_of(self.plan) | so_far | result)
+        return StoredRun(record, self.plan.config, self.history, self.checkpoint, result.get("team"))
+
     def outcome(self) -> RunOutcome:
-        result = self.result
-        return RunOutcome(
-            condition=self.plan.condition,
-            axes=self.plan.axes,
-            replication=self.plan.replication,
-            config=self.plan.config.table(),
-            state=self.state,
-            generation=self.generation,
-            episodes=self.episodes,
-            robot_steps=self._count("robot_steps"),
-            seconds=self.seconds,
-            score=result.score if result else None,
-            capture_rate=result.capture_rate if result else None,
-            measures=result.measures if result else {},
-            digest=result.digest if result else None,
-            error=self.error,
-            tested=tested_points(self.history),
-        )
+        return self.stored().outcome()
 
     def _count(self, field: str) -> int:
         return int(self.slices[-1][field][-1]) if self.slices else 0

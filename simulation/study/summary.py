@@ -14,7 +14,6 @@ from simulation.analysis.outcomes import RunOutcome
 from simulation.analysis.report import Report
 from simulation.analysis.statistics import estimate
 from simulation.analysis.table import MISSING, counted, format_number, format_share
-from simulation.core.measures import CAPTURE_RATE
 
 _MOST_MEASURES = 5  # the rest are in the JSON and the tables
 _MOST_SENTENCES = 6
@@ -31,8 +30,7 @@ def _one_run(run: RunOutcome) -> Iterator[RenderableType]:
     facts.add_column(overflow="fold")
     for measure in measures_of([run])[:_MOST_MEASURES]:
         if (value := run.results[measure.name]) is not None:
-            is_share = measure == CAPTURE_RATE or measure.unit == "share"
-            text, unit = (format_share, "") if is_share else (format_number, measure.unit)
+            text, unit = (format_share, "") if measure.is_share else (format_number, measure.unit)
             baselines = [
                 f"{title.lower()} {text(run.measures[key])}"
                 for baseline, title in BASELINES.items()

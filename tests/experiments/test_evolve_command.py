@@ -3,13 +3,16 @@ import os
 import re
 import signal
 import subprocess
+from contextlib import suppress
 
 import psutil
 import pytest
 from django.core.management import CommandError, call_command, load_command_class
 
+import simulation
 from simulation.config_files import to_toml
 from simulation.evolution.driver import Evolution
+from simulation.storage.errors import StorageError
 from simulation.study import run_study
 from tests.support.factories import evolved, tiny_config
 from tests.support.processes import MANAGE
@@ -121,7 +124,8 @@ def test_a_sweep_ends_with_the_same_digests_after_ctrl_c_and_kill_9(config_file,
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "start_new_session": True}
 
     def saved():
-        return [path.stat().st_size for path in out.glob("runs/*.npz")]
+        with suppress(StorageError):  # at first there is no folder
+            return len(simulation.load(out).history())
 
     with subprocess.Popen(command, **pipes) as killed:
         wait_for(saved)

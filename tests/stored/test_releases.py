@@ -1,6 +1,6 @@
 """What a release stored must keep opening, and go on to the results that it would have had anyway.
 
-Each zip here was written by the release that it is named after, from one tiny study of every method:
+Each zip that is named after a release was written by it, from one tiny study of every method:
 
     data/predprey.sqlite3   the app's database, with a share link and one run paused half-way
     status.json             what `status 1 --json` printed
@@ -10,29 +10,30 @@ Each zip here was written by the release that it is named after, from one tiny s
 Never write one again. Add another when a release changes how anything is stored.
 """
 
-import io
 import json
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from experiments.bundles.reading import Bundle
-from experiments.bundles.verification import Agreement, verify
 from experiments.selectors.outcomes import outcomes
 from experiments.services.bundles import import_bundle
 from experiments.services.controls import extend, resume
 from simulation.analysis.outcomes import status_json
 from simulation.config.model import parse_config
 from simulation.config_files import load_config
-from simulation.study import Study, run_study
+from simulation.storage.reading import open_experiment
+from simulation.storage.verification import Agreement
+from simulation.study import run_study
+from simulation.study.verification import verify
+from tests.support.bundles import opened
 from tests.support.configs import undisturbed
 from tests.support.factories import evolve_everything
 from tests.support.lab import query
 from tests.support.processes import Installation, wait_until_finished
 
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("*.*.*.zip")), ids=lambda path: path.stem)
 def stored(request, tmp_path):
     with zipfile.ZipFile(request.param) as archive:
         archive.extractall(tmp_path)
@@ -44,6 +45,7 @@ def assert_still_says(status, path):
     before = json.loads(path.read_text())
     assert status["state"] == before["state"]
     for now, then in zip(status["runs"], before["runs"], strict=True):
+        assert parse_config(now["config"]) == parse_config(then.pop("config"))
         assert {name: now[name] for name in then} == then
 
 
@@ -73,7 +75,7 @@ def test_its_database_is_served_and_goes_on(stored):
 
 
 def test_its_bundle_verifies(stored):
-    bundle = Bundle(io.BytesIO((stored / "bundle.zip").read_bytes()))
+    bundle = opened((stored / "bundle.zip").read_bytes())
     portable = [number for number, plan in bundle.plans.items() if plan.config.method.portable]
     assert [finding.agreement for finding in verify(bundle, portable, threads=1)] == [Agreement.MATCHES] * 5
 
@@ -90,9 +92,9 @@ def test_its_bundle_imports_and_goes_on(stored, owner):
 
 def test_its_folder_gives_its_results_and_goes_on(stored):
     folder = stored / "folder"
-    results = (folder / "results.json").rename(stored / "results.json")  # opening a folder drops it
     config = load_config(folder / "config.toml")
-    study = Study.open(config, folder)
-    assert_still_says(status_json(study.state, study.outcomes()), results)
+    with open_experiment(folder) as held:
+        read = [held.run(number).outcome() for number in held.plans]
+    assert_still_says(status_json("finished", read), folder / "results.json")
     runs = run_study(config.changed({"generations": 3}), threads=1, folder=folder)
     assert_ended_undisturbed(run.outcome().to_json() for run in runs)

@@ -4,15 +4,26 @@ import io
 import json
 import zipfile
 
-from experiments.bundles.archive import MANIFEST, write_archive
 from experiments.selectors.bundles import export_bundle
 from simulation.core.arrays import pack, unpack
+from simulation.storage.archive import Archive, checksum, write_archive
+from simulation.storage.layout import MANIFEST
+from simulation.storage.reading import StoredExperiment
 
 
 def exported(experiment):
     file = io.BytesIO()
     export_bundle(experiment, file)
     return file.getvalue()
+
+
+def opened(bundle):
+    return StoredExperiment(Archive(io.BytesIO(bundle)))
+
+
+def files_in(folder):
+    paths = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
 def files_of(bundle):
@@ -34,6 +45,12 @@ def forged(bundle, changes):
     files = files_of(bundle)
     del files[MANIFEST]
     files |= {name: change and change(files.get(name)) for name, change in changes.items()}
+    for name in changes:
+        folder, inner = "/".join(name.split("/")[:2]), "/".join(name.split("/")[2:])
+        if inner not in ("", "run.json") and files[name] is not None:
+            record = json.loads(files[f"{folder}/run.json"])
+            record["sha256"][inner] = checksum(files[name])
+            files[f"{folder}/run.json"] = json.dumps(record).encode()
     file = io.BytesIO()
     write_archive(file, [(name, data) for name, data in files.items() if data is not None])
     return file.getvalue()

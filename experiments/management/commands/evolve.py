@@ -1,23 +1,26 @@
 """`predprey evolve`: a config, here and now, with no server and no database."""
 
 import json
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError
 from rich.console import Console
 
-from experiments.management.arguments import add_config_arguments, add_threads_argument
+from experiments.management.arguments import add_config_arguments, add_figures_argument, add_threads_argument
 from experiments.management.plain import INTERRUPTED, PlainCommand
-from simulation.analysis.figures.rendering import FIGURE_FORMATS
-from simulation.analysis.outcomes import status_json
+from simulation.analysis.outcomes import RunOutcome
+from simulation.analysis.table import counted
 from simulation.config.sweep import run_title
 from simulation.config_files import load_config
 from simulation.core.settings import ConfigError
+from simulation.storage.folder import holds_study
+from simulation.storage.writing import results_json
 from simulation.study import Study
-from simulation.study.folder import FolderError
 from simulation.study.progress import progress_bar
+from simulation.study.shards import Shard
 from simulation.study.summary import summary
 
 
@@ -34,18 +37,15 @@ class Command(PlainCommand):
             help="keep checkpoints, tables and figures here, and resume from it",
         )
         parser.add_argument(
-            "--figures",
-            nargs="*",
-            choices=FIGURE_FORMATS,
-            default=FIGURE_FORMATS,
-            help="the formats of the figures in DIR (default: all; give none to skip drawing)",
+            "--shard", type=_shard, metavar="I/N", help="evolve only the Ith of N shares of the runs, from 1"
         )
+        add_figures_argument(parser)
         parser.add_argument("--json", action="store_true", help="print the results as one JSON object")
 
     def handle(self, **options: Any) -> None:
         try:
             self._evolve(options)
-        except (ConfigError, FolderError) as error:
+        except ConfigError as error:
             raise CommandError(str(error)) from None
         except KeyboardInterrupt:
             advice = (
@@ -54,31 +54,47 @@ class Command(PlainCommand):
             raise CommandError(f"Interrupted. {advice}", returncode=INTERRUPTED) from None
 
     def _evolve(self, options: dict[str, Any]) -> None:
-        config = load_config(options["config"], options["set"])
-        study = Study.open(config, options["out"])
-        try:
-            with progress_bar() as show:
-                study.evolve(options["threads"], show, keep_going=True)
-        except KeyboardInterrupt:
-            if options["json"]:
-                self._print_json(study)
-            raise
+        out, shard = options["out"], options["shard"]
+        if shard and not out:
+            raise CommandError("--shard needs --out DIR, a folder of its own, for merge to read.")
+        config = load_config(options["config"], options["set"], is_stored=partial(holds_study, out))
+        with Study.open(config, out, shard) as study:
+            try:
+                with progress_bar() as show:
+                    study.evolve(options["threads"], show, keep_going=True)
+                if study.folder:
+                    study.folder.write_report(options["figures"])
+            except KeyboardInterrupt:
+                if options["json"]:
+                    self._print_json(study.outcomes())
+                raise
+        runs = study.outcomes()
         if options["json"]:
-            self._print_json(study)
+            self._print_json(runs)
+        elif shard:
+            finished = (
+                f"{sum(run.finished for run in runs):,} of the study's {counted(len(study.runs), 'run')}"
+            )
+            self.stdout.write(
+                f"Shard {shard.number} of {shard.of} holds {finished}. predprey merge joins the shards."
+            )
         else:
             console = Console(file=self.stdout._out, highlight=False)
-            for part in summary(config.name, study.outcomes()):
+            for part in summary(config.name, runs):
                 console.print(part)
-        if study.folder:
-            study.folder.write_report(study.runs, options["figures"])
-            self.stderr.write(f"The results are in {study.folder.path}.", style_func=str)
-        if failed := [run for run in study.runs if run.error]:
-            plan = failed[0].plan
-            which = run_title(plan.condition, plan.replication)
-            raise CommandError(
-                f"{len(failed)} of {len(study.runs)} runs failed. First {which}: {failed[0].error}"
-            )
+        if out:
+            self.stderr.write(f"The results are in {out}.", style_func=str)
+        if failed := [run for run in runs if run.error]:
+            which = run_title(failed[0].condition, failed[0].replication)
+            raise CommandError(f"{len(failed)} of {len(runs)} runs failed. First {which}: {failed[0].error}")
 
-    def _print_json(self, study: Study) -> None:
-        self.stdout.write(json.dumps(status_json(study.state, study.outcomes()), indent=2))
+    def _print_json(self, runs: list[RunOutcome]) -> None:
+        self.stdout.write(json.dumps(results_json(runs), indent=2))
         self.stdout.flush()
+
+
+def _shard(text: str) -> Shard:
+    number, _, count = text.partition("/")
+    if not (number.isdecimal() and count.isdecimal() and 1 <= int(number) <= int(count)):
+        raise ArgumentTypeError(f"must be I/N with I from 1 to N, such as 2/8, not {text!r}")
+    return Shard(int(number), int(count))

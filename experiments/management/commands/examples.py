@@ -5,10 +5,12 @@ from typing import Any
 
 from experiments import examples
 from experiments.management.arguments import add_threads_argument
-from experiments.management.bundle_files import replacing
-from experiments.management.example_bundles import evolve_example
 from experiments.management.plain import PlainCommand
 from simulation.config_files import presets
+from simulation.storage.episodes import with_episodes
+from simulation.storage.files import replacing
+from simulation.storage.writing import write_bundle
+from simulation.study import run_study
 from simulation.study.progress import progress_bar
 
 
@@ -22,5 +24,8 @@ class Command(PlainCommand):
         for name, example in presets(examples.FOLDER).items():
             path = examples.FOLDER / f"{name}.zip"
             with replacing(path) as file, progress_bar() as show:
-                evolve_example(example, file, threads, show)
+                runs = run_study(example.config, threads=threads, on_progress=show)
+                write_bundle(
+                    file, example.config, example.summary, (with_episodes(run.stored()) for run in runs)
+                )
             self.stdout.write(f"Wrote {path} ({path.stat().st_size / 1e6:.2f} MB).")

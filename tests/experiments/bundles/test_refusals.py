@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from experiments.bundles import archive
-from experiments.bundles.archive import MANIFEST, BundleError
-from experiments.bundles.reading import Bundle
 from experiments.models import Experiment
 from experiments.services.bundles import import_bundle
-from tests.support.bundles import files_of, forged, with_arrays, with_json, zipped
+from simulation.storage import limits
+from simulation.storage.errors import StorageError
+from simulation.storage.layout import MANIFEST
+from tests.support.bundles import files_of, forged, opened, with_arrays, with_json, zipped
 
 RUN, HISTORY, TEAM, CHECKPOINT = (
     f"runs/2/{name}" for name in ("run.json", "history.npz", "team.npz", "checkpoint.npz")
@@ -24,7 +24,7 @@ EPISODE = "runs/2/episodes/best.json"
 @pytest.fixture
 def refused(owner):
     def check(bundle, reason):
-        with pytest.raises(BundleError, match=reason):
+        with pytest.raises(StorageError, match=reason):
             import_bundle(owner, io.BytesIO(bundle))
         assert not Experiment.objects.exists()
 
@@ -55,21 +55,21 @@ def test_an_altered_bundle_is_refused_with_the_name_of_the_file(refused, study_b
 def test_other_zip_files_and_newer_bundles_are_told_apart(refused):
     refused(zipped({"paper.tex": b""}), "not a bundle")
     refused(zipped({MANIFEST: b'{"format": "other", "version": 9}'}), "not a bundle")
-    refused(zipped({MANIFEST: b'{"format": "predprey bundle", "version": 2}'}), "version 2.*Upgrade")
+    refused(zipped({MANIFEST: b'{"format": "predprey bundle", "version": 3}'}), "version 3.*Upgrade")
 
 
 def test_a_small_file_that_unpacks_to_a_large_one_is_refused(refused, study_bundle, monkeypatch):
-    monkeypatch.setattr(archive, "SMALL_BYTES", archive.MIB)
-    refused(zipped({"zeros": bytes(8 * archive.MIB)}), "too large: it unpacks to 8 MiB")
-    monkeypatch.setattr(archive, "MAX_FILE_BYTES", 2 * archive.MIB)
-    nested = zipped({"history.npy": bytes(8 * archive.MIB)})
+    monkeypatch.setattr(limits, "SMALL_BYTES", limits.MIB)
+    refused(zipped({"zeros": bytes(8 * limits.MIB)}), "too large: it unpacks to 8 MiB")
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 2 * limits.MIB)
+    nested = zipped({"history.npy": bytes(8 * limits.MIB)})
     refused(forged(study_bundle, {HISTORY: lambda _: nested}), "too large: 'history.npy'")
 
 
 def test_a_file_that_understates_its_size_is_refused(refused, study_bundle):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as lying:
-        lying.writestr(MANIFEST, bytes(8 * archive.MIB))
+        lying.writestr(MANIFEST, bytes(8 * limits.MIB))
         entry = lying.getinfo(MANIFEST)
         entry.file_size, entry.CRC = 10, zlib.crc32(bytes(10))
     refused(file.getvalue(), "damaged")
@@ -77,7 +77,7 @@ def test_a_file_that_understates_its_size_is_refused(refused, study_bundle):
 
 
 def test_a_bundle_with_too_many_files_is_refused(refused, study_bundle, monkeypatch):
-    monkeypatch.setattr(archive, "MAX_DIRECTORY_BYTES", 1000)
+    monkeypatch.setattr(limits, "MAX_DIRECTORY_BYTES", 1000)
     refused(study_bundle, "lists more files")
 
 
@@ -140,9 +140,9 @@ def test_a_part_of_another_run_is_refused(refused, study_bundle, name, reason):
         (EPISODE, with_json(channels={}), "a number for each"),
         (EPISODE, lambda _: b"[" * 5000, "recursion limit"),
         (EPISODE, with_json(scene=lambda scene: scene | {"size": 1e9}), "from another world"),
-        ("experiment.json", with_json(config={"sweep": {"\x1b[2J": []}}), r"^[ -~]+$"),
+        ("study.json", with_json(config={"sweep": {"\x1b[2J": []}}), r"^[ -~]+$"),
         ("experiment.json", with_json(notes="\0"), "'notes'"),
-        ("experiment.json", with_json(config={"generations": -1}), "generations must be"),
+        ("study.json", with_json(config={"generations": -1}), "generations must be"),
     ],
 )
 def test_a_bundle_with_good_checksums_and_bad_contents_is_refused(
@@ -172,5 +172,7 @@ def test_random_damage_is_either_harmless_or_refused(study_bundle):
             forged(study_bundle, {chance.choice(sorted(files.keys() - {MANIFEST})): damaged}),
             forged(study_bundle, {chance.choice([HISTORY, TEAM, CHECKPOINT]): with_damaged_array}),
         ):
-            with suppress(BundleError):
-                assert len(Bundle(io.BytesIO(bundle)).plans) == 2
+            with suppress(StorageError):
+                stored = opened(bundle)
+                stored.files.check()
+                assert len([stored.checked_run(number) for number in stored.plans]) == 2

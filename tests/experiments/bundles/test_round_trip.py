@@ -5,14 +5,14 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.forms.models import model_to_dict
 
-from experiments.bundles.reading import Bundle
-from experiments.bundles.verification import Agreement, verify
 from experiments.models import Experiment
 from experiments.selectors import runs as stored
 from experiments.services import bundles, controls
 from experiments.services.bundles import import_bundle
 from experiments.services.experiments import add_replications, set_notes
-from tests.support.bundles import exported, files_of
+from simulation.storage.verification import Agreement
+from simulation.study.verification import verify
+from tests.support.bundles import exported, files_of, opened
 from tests.support.configs import tiny_config, undisturbed
 from tests.support.factories import evolve_everything, evolved, next_slice, queued
 from tests.support.processes import Installation
@@ -31,8 +31,8 @@ def contents(run):
 
 
 def agreements(bundle):
-    opened = Bundle(io.BytesIO(bundle))
-    return [finding.agreement for finding in verify(opened, opened.plans, threads=1)]
+    stored = opened(bundle)
+    return [finding.agreement for finding in verify(stored, stored.plans, threads=1)]
 
 
 @pytest.mark.parametrize(
@@ -114,10 +114,10 @@ def test_a_bundle_has_tables_and_a_config_for_people_to_read(study_bundle):
 def test_a_failure_while_storing_leaves_nothing_behind(owner, study_bundle, monkeypatch):
     restore = bundles._restore
 
-    def fail_at_the_second(experiment, plan, run):
+    def fail_at_the_second(experiment, run):
         if experiment.runs.exists():
             raise OSError("No space left on device")
-        restore(experiment, plan, run)
+        restore(experiment, run)
 
     monkeypatch.setattr(bundles, "_restore", fail_at_the_second)
     with pytest.raises(OSError, match="No space"):
@@ -142,7 +142,7 @@ def test_the_commands_explain_what_they_cannot_do(owner, tmp_path):
         (["export", experiment.pk, tmp_path / "missing" / "a.zip"], "No such file or directory"),
         (["export", experiment.pk, tmp_path / "a.tar"], "must end in .zip or .html"),
         (["import", tmp_path / "missing.zip"], "No such file or directory"),
-        (["import", tmp_path], "Is a directory"),
+        (["import", tmp_path], "not a bundle or an output folder"),
         (["verify", __file__], "not a whole zip file"),
     ]:
         with pytest.raises(CommandError, match=reason):

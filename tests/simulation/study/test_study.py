@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 
 import numpy as np
 import pytest
@@ -8,8 +9,9 @@ from simulation.config.model import parse_config
 from simulation.config.sweep import expand
 from simulation.evolution.driver import Evolution
 from simulation.evolution.history import to_bytes
+from simulation.storage.errors import StorageError
+from simulation.storage.writing import results_json
 from simulation.study import Study, run_study, scheduling
-from simulation.study.folder import FolderError
 
 SWEEP = parse_config(
     {
@@ -26,6 +28,11 @@ SWEEP = parse_config(
 
 def digests(runs):
     return [run.result.digest for run in runs]
+
+
+def open_and_close(config, folder=None):
+    with Study.open(config, folder) as study:
+        return study
 
 
 def files_in(folder):
@@ -82,23 +89,22 @@ def test_a_folder_can_be_extended_and_given_more_replications(tmp_path, undistur
     run_study(
         SWEEP.changed({"generations": 4, "replications": 1, "name": "Pilot"}), threads=1, folder=tmp_path
     )
-    assert [run.generation for run in Study.open(SWEEP, tmp_path).runs] == [4, 4, 0, 0]
+    assert [run.generation for run in open_and_close(SWEEP, tmp_path).runs] == [4, 4, 0, 0]
     assert digests(run_study(SWEEP, threads=1, folder=tmp_path)) == digests(undisturbed)
 
 
 def test_a_finished_folder_gives_its_results_without_evolving(tmp_path):
     first = run_study(SWEEP, threads=1, folder=tmp_path)
-    again = Study.open(SWEEP, tmp_path)
+    again = open_and_close(SWEEP, tmp_path)
     assert again.outcomes() == [run.outcome() for run in first]
     assert np.array_equal(again.runs[0].result.team, first[0].result.team)
 
 
 def test_caveats_stay_for_as_long_as_the_tables_that_they_are_about(tmp_path):
-    study = Study.open(SWEEP, tmp_path)
-    study.folder.write_report(study.runs, figure_formats=())
-    runs = run_study(SWEEP, threads=1, folder=tmp_path)
+    study = open_and_close(SWEEP, tmp_path)
+    study.folder.write_report(figure_formats=())
     assert "No run has finished yet" in (tmp_path / "caveats.txt").read_text()
-    study.folder.write_report(runs, figure_formats=())
+    run_study(SWEEP, threads=1, folder=tmp_path)
     assert not (tmp_path / "caveats.txt").exists()
 
 
@@ -120,8 +126,8 @@ def folder(tmp_path):
 )
 def test_a_folder_refuses_another_config_and_stays_as_it_was(folder, changes, reason):
     before = files_in(folder)
-    with pytest.raises(FolderError, match=reason):
-        Study.open(SWEEP.changed(changes), folder)
+    with pytest.raises(StorageError, match=reason):
+        open_and_close(SWEEP.changed(changes), folder)
     assert files_in(folder) == before
 
 
@@ -134,27 +140,27 @@ def test_a_folder_refuses_another_config_and_stays_as_it_was(folder, changes, re
     ],
 )
 def test_a_folder_from_another_release_is_refused(tmp_path, changes, reason):
-    Study.open(SWEEP, tmp_path)
+    open_and_close(SWEEP, tmp_path)
     manifest = tmp_path / "study.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | changes))
-    with pytest.raises(FolderError, match=reason):
-        Study.open(SWEEP, tmp_path)
+    with pytest.raises(StorageError, match=reason):
+        open_and_close(SWEEP, tmp_path)
 
 
 def test_a_users_own_files_are_never_overwritten(tmp_path):
     (tmp_path / "config.toml").write_text("mine")
-    with pytest.raises(FolderError, match=r"config\.toml that would be overwritten"):
-        Study.open(SWEEP, tmp_path)
-    with pytest.raises(FolderError, match=r"config\.toml is a file"):
-        Study.open(SWEEP, tmp_path / "config.toml")
+    with pytest.raises(StorageError, match=r"config\.toml that would be overwritten"):
+        open_and_close(SWEEP, tmp_path)
+    with pytest.raises(StorageError, match=r"config\.toml is a file"):
+        open_and_close(SWEEP, tmp_path / "config.toml")
 
 
 def test_a_damaged_run_is_named_and_can_be_evolved_again(folder, undisturbed):
-    damaged = min(folder.glob("runs/*.npz"))
+    damaged = folder / "runs/1/history.npz"
     damaged.write_bytes(damaged.read_bytes()[:500])
-    with pytest.raises(FolderError, match=f"{damaged.name} is damaged"):
-        Study.open(SWEEP, folder)
-    damaged.unlink()
+    with pytest.raises(StorageError, match=r"runs/1 .*history.npz is damaged.*Delete it"):
+        open_and_close(SWEEP, folder)
+    shutil.rmtree(damaged.parent)
     assert digests(run_study(SWEEP, threads=1, folder=folder)) == digests(undisturbed)
 
 
@@ -162,10 +168,10 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(folder, monkeypatch):
     def full(descriptor):
         raise OSError(28, "No space left on device")
 
-    study = Study.open(SWEEP.changed({"generations": 8}), folder)
+    study = open_and_close(SWEEP.changed({"generations": 8}), folder)
     before = files_in(folder)
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(FolderError, match="No space left on device"):
+    with pytest.raises(StorageError, match="No space left on device"):
         study.evolve(threads=1)
     assert files_in(folder) == before
 
@@ -181,9 +187,9 @@ def test_a_run_that_raises_can_fail_alone(monkeypatch):
     monkeypatch.setattr(Evolution, "advance", fail_with_two_predators)
     with pytest.raises(FloatingPointError):
         run_study(SWEEP, threads=1)
-    study = Study.open(SWEEP)
+    study = open_and_close(SWEEP)
     study.evolve(threads=1, keep_going=True)
-    assert study.state == "failed"
+    assert results_json(study.outcomes())["state"] == "failed"
     assert [(run.state, run.error) for run in study.runs[:2]] == [
         ("failed", "A team scored nan."),
         ("finished", None),

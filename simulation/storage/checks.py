@@ -1,25 +1,30 @@
-"""Whether a bundled run's parts fit its config and each other. Kernels and pages trust what passes."""
+"""Whether a stored run's parts fit its config and each other. Each check raises ValueError with the reason."""
 
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field
+from pydantic import BaseModel, Field
 from pydantic_core import from_json
 
-from experiments.bundles.records import BundledRun, Count, Record, Text, Word
 from simulation.config.model import Config
+from simulation.core.run_record import Count, Text, Word
 from simulation.core.version import ENGINE_VERSION
 from simulation.evolution.checkpoint import check_genomes
 from simulation.evolution.driver import Evolution
 from simulation.evolution.evaluation import MAX_EPISODE
-from simulation.evolution.history import History
+from simulation.evolution.history import begins_with, known_figures
+from simulation.storage.run_files import STRICT
+from simulation.storage.runs import StoredRun
 
 SCENE_KEYS = {"size", "radius", "unit", "seconds_per_frame"}  # a later release may add others
 MAX_MAGNITUDE = 1e12  # far beyond any score or position, and still safe to square and to plot
+_REPEATED_GENERATIONS = 3  # enough for every setting of breeding to show
 
 
-class _Episode(Record):
+class _Episode(BaseModel):
     """An episode as the player takes it. NumPy checks the tracks, many times faster than pydantic would."""
+
+    model_config = STRICT
 
     kind: str
     scene: dict[Word, float | bool | Word]
@@ -38,39 +43,49 @@ class _Episode(Record):
     channels: dict[Word, Any]
 
 
-def check_run(run: BundledRun, config: Config) -> None:
-    """Raises ValueError with the reason."""
-    record = run.record
-    finished = record.state == "finished"
-    _require(record.generation <= config.generations, "it has more generations than its config")
-    _require(not finished or record.generation == config.generations, "it is finished before its end")
-    _require(_are_numbers([record.score or 0, *record.measures.values()]), "its results are out of range")
-    if run.history is not None:
-        _check_history(run.history, record.generation, config)
-        resumed = Evolution(config, run.checkpoint)
-        counts = (resumed.generation, resumed.episodes, resumed.robot_steps)
+def check_figures(run: StoredRun) -> None:
+    """What reports rely on. It is quick, and needs no kernel."""
+    record, history = run.record, run.history
+    _require(record.generation <= run.config.generations, "it has more generations than its config")
+    if record.finished:
+        _require(record.generation == run.config.generations, "it is finished before its end")
         _require(
-            counts == (record.generation, record.episodes, record.robot_steps),
+            None not in (record.score, record.capture_rate, record.digest),
+            "a finished run must have a score, a capture rate and a digest",
+        )
+        _require(run.team is not None and run.team.ndim == 2, "it has no final team")
+    _require(_are_numbers([record.score or 0, *record.measures.values()]), "its results are out of range")
+    _require(
+        np.array_equal(history["generation"], np.arange(record.generation)),
+        "its history does not have each of its generations once",
+    )
+    _require(all(map(_are_numbers, known_figures(history))), "its history has figures that are not numbers")
+
+
+def check_contents(run: StoredRun) -> None:
+    """What kernels and pages rely on."""
+    record, config = run.record, run.config
+    if record.generation:
+        _require(run.history["champion"].ndim == 3, "its history does not have a team in each generation")
+        check_genomes(config, run.history["champion"])
+        resumed = Evolution(config, run.checkpoint)
+        _require(
+            (resumed.generation, resumed.episodes, resumed.robot_steps)
+            == (record.generation, record.episodes, record.robot_steps),
             "its checkpoint is from another generation",
         )
-    if finished:
-        _require(run.team is not None and run.team.ndim == 2, "it has no final team")
-        check_genomes(config, np.asarray(run.team))
+    if run.team is not None:
+        check_genomes(config, run.team)
     for label, episode in run.episodes.items():
         _check_episode(episode, label, config, same_engine=record.engine_version == ENGINE_VERSION)
 
 
-def _check_history(history: History, generations: int, config: Config) -> None:
-    _require(
-        len(history) == generations and np.array_equal(history["generation"], np.arange(generations)),
-        "its history does not have each of its generations once",
-    )
-    _require(history["champion"].ndim == 3, "its history does not have a team in each generation")
-    check_genomes(config, history["champion"])
-    tested = history[~np.isnan(history["fresh_score"])]
-    figures = [history[name] for name in ("best", "mean", "capture_rate")]
-    figures += [tested["fresh_score"], tested["fresh_capture_rate"]]
-    _require(all(map(_are_numbers, figures)), "its history has figures that are not numbers")
+def check_origin(run: StoredRun) -> None:
+    """For a run that doesn't name its config: its first generations must be those that this config gives."""
+    if run.record.generation and run.record.engine_version == ENGINE_VERSION and run.config.method.portable:
+        length = min(run.record.generation, _REPEATED_GENERATIONS)
+        start = Evolution(run.config.model_copy(update={"generations": length})).advance()
+        _require(begins_with(run.history, start), "it was evolved from another config")
 
 
 def _check_episode(text: bytes, label: str, config: Config, same_engine: bool) -> None:

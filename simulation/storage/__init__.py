@@ -1,0 +1,1 @@
+"""The one stored form of an experiment: an output folder, or the same files zipped as a bundle."""
