@@ -38,7 +38,8 @@ class RunRecord:
     def of(cls, values: dict[str, Any], **more: Any) -> Self:
         """From whichever of the values are a record's. An empty digest or error is none."""
         own = {name: values[name] for name in RECORD_FIELDS if name in values}
-        return cls(**own | {name: own.get(name) or None for name in OPTIONAL_TEXTS} | more)
+        own.update({name: own.get(name) or None for name in OPTIONAL_TEXTS}, **more)
+        return cls(**own)
 
     @property
     def finished(self) -> bool:

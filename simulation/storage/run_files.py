@@ -32,7 +32,7 @@ _RECORD_FILE = TypeAdapter(_RecordFile)
 
 
 def run_files(run: StoredRun) -> dict[str, bytes]:
-    files = {}
+    files: dict[str, bytes] = {}
     if run.checkpoint is not None:
         files |= {layout.HISTORY: history.to_bytes(run.history), layout.CHECKPOINT: run.checkpoint}
     if run.team is not None:
