@@ -7,6 +7,7 @@ from typing import NamedTuple
 from experiments.forms.numbers import Unreadable
 
 _STARTS_AS_NUMBER = re.compile(r"[\s\"'+\-−–.,]*\d")
+_MAX_CHARACTERS = 50_000
 
 
 class Line(NamedTuple):
@@ -29,6 +30,8 @@ class Line(NamedTuple):
 
 def lines_of(text: str, delimiter: str) -> list[Line]:
     """The lines that hold anything."""
+    if len(text) > _MAX_CHARACTERS:
+        raise Unreadable(f"may be at most {_MAX_CHARACTERS:,} characters long, not {len(text):,}.")
     numbered = enumerate(text.removeprefix("\ufeff").splitlines(), 1)
     lines = [Line(number, line, cells_of(line, delimiter)) for number, line in numbered]
     return [line for line in lines if line.cells]

@@ -72,6 +72,7 @@ def test_a_table_reads_the_same_however_it_was_pasted(text):
         ("turn,stride\n-3O,5.7cm\n0,11.4\n1.5,11", "line 2, not '-3O'"),
         ("-24,5.7\n0,114O\n1.5,11", "line 2, not '114O'"),
         ("-24,5.7\n0,1140\n1.5,11", "from -180 to 180 for stride in line 2, not '1140'"),
+        pytest.param("1,2\n" * 20_000, "at most 50,000 characters", id="long"),
         ("turn (rad),stride\n-0.4,5.7\n0,11.4", "in degrees, but line 1 says 'rad'"),
         ("turn\tturn sd\tstride\n1\t2\t3", "2 columns headed turn"),
         ("-24\tnan", "not 'nan'"),

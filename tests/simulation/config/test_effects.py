@@ -18,6 +18,7 @@ SMALL = parse_config(
 LEARNING = {"world.learning": True}
 ISLANDS = {"method.kind": "islands", "method.period": 1}
 PAL = {"method.kind": "pal", "method.sample_size": 2}
+CMA_ES = {"method.kind": "cma_es"}
 ZERO_SPEED = {"world.hold_rule": "zero_speed"}
 
 # A setting, another value for it, settings under which it counts, and each way of switching it off.
@@ -34,6 +35,7 @@ CASES = [
             {"world.learning_rate": 0},
             *({"method.kind": kind} for kind in ("team_genome", "best_partner", "islands")),
             PAL,
+            CMA_ES,
         ],
     ),
     ("world.light_range", 0.2, {}, [{"world.predators": 0}]),
@@ -41,7 +43,7 @@ CASES = [
     ("world.hold_cycles", 8, {}, [ZERO_SPEED]),
     ("world.still_speed", 0.9, ZERO_SPEED, [{"world.hold_rule": "confined"}]),
     ("world.mutation_rate", 0.9, {}, [{"world.mutation_step": 0}, {"world.predators": 0}]),
-    ("world.mutation_step", 9, {}, [{"world.mutation_rate": 0}]),
+    ("world.mutation_step", 9, {}, [{"world.mutation_rate": 0}, CMA_ES]),
     ("world.prey_weights", [1] * 17, {}, [{"world.prey_speed": 0}]),
     ("method.parent_share", 0.9, {}, [{"method.selection": "roulette"}]),
     ("method.tournament_size", 9, {"method.selection": "tournament"}, [{"method.selection": "universal"}]),
