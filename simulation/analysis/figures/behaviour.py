@@ -25,7 +25,7 @@ BLUE, VERMILION, GREEN, PINK, ORANGE, SKY = COLOURS
 PREY_COLOUR = ORANGE
 PREDATOR_COLOURS = (BLUE, GREEN, PINK, SKY, VERMILION, MUTED)
 # One mid blue from clear to solid, so that one picture serves on a light and on a dark ground.
-_HEAT = LinearSegmentedColormap.from_list("heat", [("#1479c9", 0), ("#1479c9", 1)])
+_HEAT = LinearSegmentedColormap.from_list("heat", ["#1479c900", "#1479c9ff"])
 _FAINTEST_SHARE = 1e-4
 _PANEL_INCHES = 2.1
 
