@@ -179,6 +179,13 @@ def test_experiments_keep_their_axes_only_if_they_sweep_the_same_values(owner):
     assert len(outcomes(one, same, other)) == 5
 
 
+def test_conditions_of_compared_experiments_are_shown_by_their_labels(owner):
+    swept = queued(owner, name="Swept", sweep={"method.kind": ["single_pool", "multiple_pools"]})
+    table = Report(side_by_side([swept, queued(owner, name="Plain")])).table("summary")
+    assert [row[0] for row in table.cells()] == ["Swept: Single pool", "Swept: Multiple pools", "Plain"]
+    assert table.records()[0]["experiment"] == "Swept: method = single_pool"
+
+
 def test_only_experiments_that_one_may_see_can_be_compared(owner, owner_client, django_user_model):
     mine, theirs = queued(owner), queued(django_user_model.objects.create_user("other"))
     for second in (theirs.pk, "x", "9" * 30):
