@@ -1,5 +1,6 @@
 """Configs as TOML: users' files, the presets, and `--set key=value`."""
 
+import json
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
@@ -16,6 +17,7 @@ from simulation.core import limits
 from simulation.core.settings import ConfigError
 
 PRESET_FOLDER = Path(__file__).with_name("config") / "presets"
+STUDY_FILE = "study.json"  # in an output folder
 FIRST_PRESET = "quickstart"
 
 
@@ -42,8 +44,13 @@ def new_config(
     is_stored: Callable[[Config], bool] | None = None,
 ) -> Config:
     """The defaults, or a preset, TOML file or config, with a user's changes. See `accept`."""
-    table = {} if base is None else base.table() if isinstance(base, Config) else parse_toml(_read(base))
-    return accept(table, changes, is_stored=is_stored)
+    if base is None or isinstance(base, Config):
+        return accept({} if base is None else base.table(), changes, is_stored=is_stored)
+
+    def has_run(config: Config) -> bool:
+        return bool(is_stored and is_stored(config)) or _has_run_beside(Path(base), config)
+
+    return accept(parse_toml(_read(base)), changes, is_stored=has_run)
 
 
 def load_config(
@@ -99,6 +106,16 @@ def _read(source: str | Path) -> str:
         raise ConfigError(f"{source} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
     except OSError as error:
         raise ConfigError(f"{source} cannot be read: {error.strerror}.") from None
+
+
+def _has_run_beside(file: Path, config: Config) -> bool:
+    """Whether a file is an output folder's own, and the config still that folder's study, of whatever size."""
+    try:
+        stored = parse_config(json.loads((file.parent / STUDY_FILE).read_bytes())["config"])
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return False
+    size = {key: getattr(config, key) for key in ("name", "generations", "episode_budget", "replications")}
+    return file.is_file() and stored.model_copy(update=size) == config
 
 
 def _quote_line(text: str, complaint: str) -> str:

@@ -1,3 +1,4 @@
+import json
 import pickle
 from pathlib import Path
 
@@ -125,6 +126,15 @@ def test_a_stored_config_is_spared_the_checks_for_new_ones():
     assert accept(table, is_stored=lambda config: True) == parse_config(table)
     with pytest.raises(ConfigError):
         accept(table, is_stored=lambda config: False)
+
+
+def test_an_output_folders_own_file_counts_as_stored_until_its_study_is_changed(tmp_path):
+    stored = parse_config({"world": {"cycles": 5}})
+    (tmp_path / "config.toml").write_text(to_toml(stored))
+    (tmp_path / "study.json").write_text(json.dumps({"config": stored.table()}))
+    assert load_config(tmp_path / "config.toml", ["generations=200"]).world == stored.world
+    with pytest.raises(ConfigError, match="no episode could score"):
+        load_config(tmp_path / "config.toml", ["world.prey=2"])
 
 
 def test_every_run_of_the_latest_replications_can_be_read_back():
