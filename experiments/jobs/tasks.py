@@ -5,5 +5,5 @@ from experiments.messaging.nudges import TASK
 
 @shared_task(name=TASK, bind=True)
 def take_turns(task: Task) -> None:
-    """Answer a nudge, with the threads that `experiments.jobs.worker.working` gave this task."""
-    task.threads.take_turns()
+    """Answer a nudge, with the `WorkerThreads` that `experiments.jobs.worker.working` gave this task."""
+    task.worker_threads.take_turns()

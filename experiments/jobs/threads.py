@@ -31,7 +31,7 @@ logger = logging.getLogger(__name__)
 
 
 class WorkerThreads:
-    """Shares `threads` among slices.
+    """The threads of one worker, which it shares among slices. `threads` says how many there are.
 
     When all are in use, one more slice may start for an urgent run. So a new or watched run starts at once,
     even while every thread is inside a generation that takes minutes.

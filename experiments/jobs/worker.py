@@ -28,7 +28,7 @@ def working(threads: int | None) -> Iterator[WorkerThreads]:
         without_heartbeat=True,
         without_mingle=True,
     )
-    take_turns.threads = worker = WorkerThreads(
+    take_turns.worker_threads = worker = WorkerThreads(
         threads, partial(celery_worker.pool.apply_async, callback=lambda _: None)
     )
     threading.Thread(target=_answer_nudges, args=[celery_worker], name="celery", daemon=True).start()
