@@ -19,7 +19,6 @@ from experiments.jobs import turns
 from experiments.jobs.slices import Slice
 from experiments.models import Run, State, Worker
 from experiments.models.clock import from_now
-from experiments.selectors.workers import current_workers
 from simulation.core.version import ENGINE_VERSION
 
 BEAT_SECONDS = 0.1  # how soon a pause or a new viewer is noticed
@@ -87,9 +86,6 @@ class WorkerThreads:
         for current in unfinished:
             current.lease.release(attempts=0)
         Worker.objects.filter(name=self.name).delete()
-        if not current_workers().exists():
-            # With nobody left to give them a turn, they are no longer running.
-            Run.objects.claimable(ENGINE_VERSION).filter(state=State.RUNNING).update(state=State.QUEUED)
 
     @property
     def _free_threads(self) -> int:

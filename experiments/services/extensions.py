@@ -15,9 +15,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from experiments.errors import Refused
-from experiments.models import Experiment, Run, State
+from experiments.models import Experiment, Run, SavePoint, State
 from experiments.models.experiments import RunQuerySet
-from experiments.models.records import SavePoint
 from experiments.services import save_points
 from simulation.config.model import Config, parse_config
 from simulation.config.sweep import conditions

@@ -8,9 +8,8 @@ from typing import Any
 from django.db.models import TextField, Value
 from django.db.models.functions import Cast
 
-from experiments.models import Checkpoint, RecordedEpisode, Run
+from experiments.models import Checkpoint, RecordedEpisode, Run, SavePoint
 from experiments.models.fields import VerbatimJSONField
-from experiments.models.records import SavePoint
 
 # All that evolving a run, or continuing it on another engine, changes in its row, but for the team.
 _COLUMNS = (

@@ -1,17 +1,17 @@
 """Extending and cancelling lose nothing, in whatever order they and the workers come."""
 
 from contextlib import suppress
-from io import BytesIO
+from io import BytesIO, StringIO
 
 import pytest
+from django.core.management import call_command
 from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from experiments.errors import Refused
 from experiments.jobs import commits
-from experiments.models import Experiment, Run
-from experiments.models.records import SavePoint
+from experiments.models import Experiment, Run, SavePoint
 from experiments.presenters import payloads
 from experiments.selectors import runs
 from experiments.selectors.bundles import export_bundle
@@ -100,7 +100,7 @@ def test_cancelling_an_extension_brings_back_the_finished_run(owner, meanwhile, 
 
 
 @pytest.mark.parametrize(("length", "more"), [({}, 2), ({"episode_budget": 24}, 16)])
-def test_a_study_goes_back_as_a_whole_and_exports(owner, length, more):
+def test_a_study_goes_back_as_a_whole_and_verifies(owner, tmp_path, length, more):
     experiment = evolved(owner, SWEEP, replications=2, **length)
     before = stored(experiment)
     controls.extend(experiment, more)
@@ -114,6 +114,9 @@ def test_a_study_goes_back_as_a_whole_and_exports(owner, length, more):
     copy = import_bundle(owner, file)
     assert standing(copy) == standing(experiment)
     assert_sound(copy)
+    (path := tmp_path / "study.zip").write_bytes(file.getvalue())
+    call_command("verify", path, stdout=(printed := StringIO()))
+    assert "the results match in 4 of 4 runs" in printed.getvalue()
 
 
 def test_the_next_extension_goes_on_from_the_cancelled_one(owner):

@@ -9,6 +9,7 @@ from django.utils import timezone
 from experiments.jobs.turns import next_run, take_turn, thread_share
 from experiments.models import Experiment, Run, Worker
 from experiments.models.clock import from_now
+from experiments.models.experiments import SHOWN_STATE
 from experiments.presenters import payloads
 from experiments.selectors.workers import waiting_for
 from experiments.services import controls
@@ -140,4 +141,4 @@ def test_the_last_worker_to_leave_puts_begun_runs_back_in_the_queue(
         present(name)
     next_slice(here.name).evolve()
     here._leave([])
-    assert experiment.runs.values_list("state", "generation").get() == (state, 1)
+    assert experiment.runs.values_list(SHOWN_STATE, "generation").get() == (state, 1)
