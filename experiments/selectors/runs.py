@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from experiments.models import Checkpoint, RecordedEpisode, Run
 from simulation.config.model import Config, parse_config
-from simulation.evolution.history import from_bytes
+from simulation.evolution.history import from_bytes, joined
 
 SHOWN_FIRST = (RecordedEpisode.Label.TYPICAL, RecordedEpisode.Label.LATEST)  # a run has one of the two
 
@@ -26,7 +26,7 @@ def history(run: Run) -> NDArray[np.void] | None:
     """Every committed generation, or None before the first."""
     stored = run.slices.filter(first_generation__lt=run.generation).values_list("data", flat=True)
     slices = [from_bytes(bytes(data)) for data in stored]
-    return np.concatenate(slices) if slices else None
+    return joined(slices) if slices else None
 
 
 def champion(run: Run, generation: int) -> NDArray[Any] | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulation.core.episode import Episode
+from simulation.core.scene import shortest
 
 
 class Geometry:
@@ -25,7 +26,7 @@ class Geometry:
         """[prey, frame]"""
         self.caught = episode.channels["caught"].T[count:].astype(bool)
         """[prey, frame]: the prey is held or captured."""
-        self.offsets = self.predators - self.prey[:, None]
+        self.offsets = shortest(self.scene, self.predators - self.prey[:, None])
         """[prey, predator, frame]: from the prey to the predator, in the arena's axes."""
         self.distances = np.abs(self.offsets)
         """[prey, predator, frame]; infinite for a predator that is out of play."""

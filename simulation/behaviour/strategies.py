@@ -12,6 +12,7 @@ import numpy as np
 
 from simulation.behaviour.geometry import Geometry, stretches
 from simulation.behaviour.roles import Role, settled_roles
+from simulation.core.scene import clearance
 
 LEAD_IN = 20
 """Frames before a hold that count towards how the predators moved."""
@@ -38,7 +39,7 @@ class Strategy(StrEnum):
 
 
 STRATEGY_RULES = {
-    Strategy.PINNING: "The prey is within one body width of a wall, with a predator within reach.",
+    Strategy.PINNING: "The prey is within one body width of a wall or obstacle, with a predator within reach.",
     Strategy.ENCIRCLEMENT: "The prey is surrounded, and every predator within reach goes at least 90° "
     "round it in the same direction.",
     Strategy.ROLE_SWITCHING: "The prey is surrounded, a blocker and a flanker trade roles, and one of the "
@@ -75,7 +76,7 @@ def _classify(geometry: Geometry, roles: np.ndarray, prey: int, start: int, stop
     near = geometry.distances[prey, :, hold] <= geometry.scene["reach"]
     if not _mostly(near.any(axis=0)):
         return Strategy.UNCLASSIFIED
-    if geometry.scene["walls"] and _mostly(_at_wall(geometry, geometry.prey[prey, hold])):
+    if _mostly(_at_wall(geometry, geometry.prey[prey, hold])):
         return Strategy.PINNING
 
     opening = _widest_opening(geometry.offsets[prey, :, hold], near)
@@ -98,10 +99,8 @@ def _mostly(condition: np.ndarray) -> bool:
 
 
 def _at_wall(geometry: Geometry, positions: np.ndarray) -> np.ndarray:
-    """Whether no robot would fit between each position and the nearest wall."""
-    half = geometry.scene["size"] / 2
-    from_centre = np.maximum(np.abs(positions.real - half), np.abs(positions.imag - half))
-    return half - from_centre < 3 * geometry.scene["radius"]
+    """Whether no robot would fit between each position and the nearest wall or obstacle."""
+    return clearance(geometry.scene, positions) < 3 * geometry.scene["radius"]
 
 
 def _widest_opening(offsets: np.ndarray, near: np.ndarray) -> np.ndarray:

@@ -21,6 +21,7 @@ from simulation.behaviour.strategies import STRATEGY_RULES, Strategy, find_holds
 from simulation.behaviour.subgroups import Split, count_splits, has_subgroups
 from simulation.core.episode import Episode
 from simulation.core.measures import Measure
+from simulation.core.scene import has_walls
 
 TEAM_MEASURES = (
     Measure(
@@ -112,7 +113,9 @@ class Behaviour:
 
     def strategy_shares(self) -> dict[Strategy, float]:
         """Of all holds and captures, if there were any. There is no pinning without walls."""
-        possible = [strategy for strategy in Strategy if self.scene["walls"] or strategy != Strategy.PINNING]
+        possible = [
+            strategy for strategy in Strategy if has_walls(self.scene) or strategy != Strategy.PINNING
+        ]
         return {strategy: self.holds[strategy] / self.holds.total() for strategy in possible if self.holds}
 
 

@@ -1,27 +1,26 @@
 """Which of a config's settings have an effect, given the others."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
-from simulation.config.model import SECTIONS, Config, dotted
+from simulation.config.curriculum import start_settings
+from simulation.config.model import ALL_SECTIONS, Config, dotted, task_sections
 from simulation.config.sweep import combinations
-from simulation.core.settings import Requirement, Setting, Settings, describe, settings_by_name
+from simulation.core.settings import Requirement, Setting, describe
+from simulation.methods.base import MethodSettings
+from simulation.worlds.base import WorldSettings
 
 
 def settings_of(config: Config) -> dict[str, Setting]:
     """The settings that a config has with its kinds, by dotted key."""
-    found = {setting.name: setting for setting in describe(Config)}
-    for section in SECTIONS:
-        found |= {
-            f"{section}.{setting.name}": setting for setting in describe(type(getattr(config, section)))
-        }
-    return found
+    return settings_by_key(type(config.world), type(config.method))
 
 
 def own_values(config: Config) -> dict[str, Any]:
     """The kinds and the value of each setting, before any sweep or condition, by dotted key."""
     values = {setting.name: getattr(config, setting.name) for setting in describe(Config)}
-    return values | dotted({section: dict(getattr(config, section)) for section in SECTIONS})
+    return values | dotted({section: dict(getattr(config, section)) for section in ALL_SECTIONS})
 
 
 def unmet_requirements(setting: Setting, config: Config) -> list[Requirement]:
@@ -38,10 +37,8 @@ def effective_settings(config: Config) -> dict[str, Any]:
 def never_met(key: str, runs: list[Config]) -> list[Requirement]:
     """What keeps a setting from having an effect in any of these runs. Empty if it has one somewhere."""
     unmet: dict[Requirement, None] = {}
-    section, _, name = key.rpartition(".")
     for run in runs:
-        kind: type[Settings] = type(getattr(run, section)) if section in SECTIONS else Config
-        if setting := settings_by_name(kind).get(name):
+        if setting := settings_of(run).get(key):
             if not (missing := unmet_requirements(setting, run)):
                 return []
             unmet |= dict.fromkeys(missing)
@@ -69,3 +66,11 @@ def canonical(config: Config) -> Config:
     simpler = config.model_copy(update={"world": config.world.canonical()})
     before, after = ([effective_settings(one.config) for one in combinations(c)] for c in (config, simpler))
     return simpler if before == after else config
+
+
+@cache
+def settings_by_key(world: type[WorldSettings], method: type[MethodSettings]) -> dict[str, Setting]:
+    found = {setting.name: setting for setting in describe(Config)}
+    for section, kind in {"world": world, "method": method, **task_sections(world)}.items():
+        found |= {f"{section}.{setting.name}": setting for setting in describe(kind)}
+    return found | {f"curriculum.{name}": setting for name, setting in start_settings(world).items()}

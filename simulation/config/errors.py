@@ -102,7 +102,7 @@ def _unknown_key(
     }
     keys |= {known: prefix + known for known in settings.model_fields}
     key = prefix + (name if name.isprintable() and len(name) < 60 else shown(name))
-    kind = settings.model_fields["kind"].default if prefix else ""
+    kind = settings.model_fields["kind"].default if "kind" in settings.model_fields else ""
     opening = f"{key} is not a setting of {kind}." if kind else f"{key} is not a setting."
     if close := get_close_matches(name[:60].casefold(), keys, n=1, cutoff=0.7):
         return f"{opening} Did you mean {keys[close[0]]}?"

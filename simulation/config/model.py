@@ -6,14 +6,19 @@ from typing import Any, Self
 
 from pydantic import SerializeAsAny, ValidationError, model_validator
 
+from simulation.config.curriculum import Curriculum, Task, flattened
 from simulation.config.errors import explain, independent, shown, unknown_kind
-from simulation.config.sizes import check_generation, check_history
+from simulation.config.sizes import check_generation, check_genes, check_history
 from simulation.core import limits
 from simulation.core.settings import ConfigError, KindSettings, Settings, equals, plain_word, refuse, setting
 from simulation.methods.base import MethodSettings
 from simulation.worlds.base import WorldSettings
+from simulation.worlds.tallies import Objective
 
 SECTIONS: dict[str, type[KindSettings]] = {"world": WorldSettings, "method": MethodSettings}
+# Tables without a kind of their own. What they may hold depends on the world.
+TASK_SECTIONS = ("controller", "objective", "curriculum")
+ALL_SECTIONS = (*SECTIONS, *TASK_SECTIONS)
 DEFAULT_KINDS = {"world": "khepera", "method": "multiple_pools"}
 
 
@@ -68,12 +73,17 @@ class Config(Settings):
     )
     world: SerializeAsAny[WorldSettings]
     method: SerializeAsAny[MethodSettings]
+    controller: SerializeAsAny[Settings]
+    objective: SerializeAsAny[Objective]
+    curriculum: Curriculum
     sweep: dict[str, list[Any]] = {}
     conditions: dict[str, dict[str, Any]] = {}
 
     @model_validator(mode="after")
     def _check_as_a_whole(self) -> Self:
         self.method.check(self.world)
+        self.curriculum.check(self.task)
+        check_genes(self.method.teams_until(1, self.world.predators), self.world)
         check_generation(self.method.teams_until(1, self.world.predators), self.episodes)
         if self.episode_budget:
             cheapest, dearest = self.episodes_until(1), self.episodes_until(limits.MAX_GENERATIONS)
@@ -91,6 +101,11 @@ class Config(Settings):
                 "first_replication",
             )
         return self
+
+    @property
+    def task(self) -> Task:
+        """The full task, which a curriculum leads up to."""
+        return Task(self.world, self.objective)
 
     def episodes_until(self, generation: int) -> int:
         """How many episodes evolution plays before this generation."""
@@ -152,7 +167,7 @@ def _without(table: Mapping[str, Any], keys: list[str]) -> dict[str, Any]:
     rest = dict(table)
     for key in keys:
         section, _, name = key.partition(".")
-        if key in rest or section not in SECTIONS:
+        if key in rest or section not in ALL_SECTIONS:
             rest.pop(key, None)
         elif isinstance(entries := rest.get(section), Mapping) and name in entries and name != "kind":
             rest[section] = {other: value for other, value in entries.items() if other != name}
@@ -165,7 +180,11 @@ def _parse_until_a_mistake(table: Mapping[str, Any]) -> Config:
     world = _parse_section("world", table.get("world", {}), defaults={})
     assert isinstance(world, WorldSettings)
     method = _parse_section("method", table.get("method", {}), defaults=world.method_defaults)
-    parts = {**table, "world": world, "method": method}
+    task = {
+        section: _parse_task_section(section, table.get(section, {}), kind, world)
+        for section, kind in task_sections(type(world)).items()
+    }
+    parts = {**table, **task, "world": world.with_controller(task["controller"]), "method": method}
     if isinstance(sweep := table.get("sweep"), Mapping):
         parts["sweep"] = dotted(sweep)
     if isinstance(conditions := table.get("conditions"), Mapping):
@@ -178,7 +197,17 @@ def _parse_until_a_mistake(table: Mapping[str, Any]) -> Config:
     try:
         return Config.model_validate(parts)
     except ValidationError as error:
-        raise explain(error, Config, "", neighbours={"world": type(world), "method": type(method)}) from None
+        raise explain(
+            error,
+            Config,
+            "",
+            neighbours={"world": type(world), "method": type(method), **task_sections(type(world))},
+        ) from None
+
+
+def task_sections(world: type[WorldSettings]) -> dict[str, type[Settings]]:
+    """The settings of each of TASK_SECTIONS in a kind of world."""
+    return dict(zip(TASK_SECTIONS, (world.controller_type, world.objective_type, Curriculum), strict=True))
 
 
 def with_changes(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -197,12 +226,17 @@ def with_changes(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[s
             raise ConfigError(f"{key} is not a setting, as {section} holds a single value.", key)
         if section == "sweep":
             entries = dotted(entries)
+        elif section == "curriculum":
+            result[section] = flattened(entries) | flattened({name: value})
+            continue
         elif section == "conditions" and not isinstance(value, Mapping):
             name, value = _changed_condition(entries, name, value)
         elif section in SECTIONS and name == "kind":
             old = _kind(section, entries.get("kind", DEFAULT_KINDS[section]))
             dropped = old.model_fields.keys() - _kind(section, value).model_fields.keys()
             entries = {name: kept for name, kept in entries.items() if name not in dropped}
+            if issubclass(old, WorldSettings):
+                result |= _without_defaults(result, old)
         result[section] = {**entries, name: value}
     return result
 
@@ -217,6 +251,18 @@ def dotted(table: Mapping[str, Any]) -> dict[str, Any]:
             raise ConfigError(f"{min(twice)} is given twice.", min(twice))
         flat |= entries
     return flat
+
+
+def _without_defaults(table: Mapping[str, Any], world: type[WorldSettings]) -> dict[str, Any]:
+    """The task's sections with only what someone has chosen, which another world must then have or refuse."""
+    chosen = {}
+    for section, kind in task_sections(world).items():
+        if isinstance(entries := table.get(section), Mapping):
+            defaults = kind().model_dump()
+            chosen[section] = {
+                name: value for name, value in entries.items() if (name, value) not in defaults.items()
+            }
+    return chosen
 
 
 def _changed_condition(conditions: Mapping[str, Any], key: str, value: Any) -> tuple[str, Any]:
@@ -247,9 +293,24 @@ def _parse_section(section: str, table: Any, defaults: Mapping[str, Any]) -> Kin
         )
     kind = _kind(section, table.get("kind", DEFAULT_KINDS[section]))
     known_defaults = {name: value for name, value in defaults.items() if name in kind.model_fields}
-    neighbours = {"": Config} | {name: _kind(name, default) for name, default in DEFAULT_KINDS.items()}
+    neighbours: dict[str, Any] = {"": Config} | {
+        name: _kind(name, default) for name, default in DEFAULT_KINDS.items()
+    }
+    neighbours |= task_sections(kind if issubclass(kind, WorldSettings) else neighbours["world"])
     del neighbours[section]
     try:
         return kind.model_validate({**known_defaults, **table, "kind": kind.model_fields["kind"].default})
     except ValidationError as error:
         raise explain(error, kind, f"{section}.", neighbours=neighbours) from None
+
+
+def _parse_task_section(section: str, table: Any, kind: type[Settings], world: WorldSettings) -> Settings:
+    if not isinstance(table, Mapping):
+        raise ConfigError(f"{section} must be a table of settings, not {shown(table)}.", section)
+    if table and not kind.model_fields:
+        key = f"{section}.{str(next(iter(table)))[:60]}"
+        raise ConfigError(f"{key} is not a setting: the {world.kind} world has only one {section}.", key)
+    try:
+        return kind.model_validate(table)
+    except ValidationError as error:
+        raise explain(error, kind, f"{section}.", neighbours={}) from None

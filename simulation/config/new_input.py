@@ -4,13 +4,15 @@ What is already stored has run, and must keep opening. It goes through `parse_co
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
+from simulation.config.curriculum import flattened
 from simulation.config.effects import effective_settings, never_met, no_effect, own_values
 from simulation.config.errors import independent
-from simulation.config.model import SECTIONS, Config, dotted, salvage, with_changes
+from simulation.config.model import ALL_SECTIONS, Config, dotted, salvage, with_changes
 from simulation.config.sweep import Combination, StudyError, in_condition, salvage_combinations
 from simulation.core.settings import ConfigError, KindSettings, refuse
 
@@ -50,7 +52,9 @@ def _by_dotted_key(changes: Mapping[str, Any]) -> dict[str, Any]:
     for name, value in changes.items():
         if isinstance(value, KindSettings):
             value = value.model_dump(exclude_unset=True) | {"kind": value.kind}
-        flat |= dotted({name: value}) if name in SECTIONS else {name: value}
+        if name == "curriculum" and isinstance(value, Mapping):
+            value = flattened(value)
+        flat |= dotted({name: value}) if name in ALL_SECTIONS else {name: value}
     return flat
 
 
@@ -75,6 +79,7 @@ def _pointless(
 ) -> Iterator[ConfigError]:
     """Whatever could run, but not as its author means it to."""
     yield from _unscorable(planned)
+    yield from _standing_starts(planned)
     yield from _ignored_changes(config, planned, changes)
     yield from _forgotten_switches(planned, table, changes)
     yield from _idle_axes(planned)
@@ -92,6 +97,18 @@ def _unscorable(planned: list[Combination]) -> list[ConfigError]:
                 return [error]  # no condition is to blame
             problems.setdefault(str(error), in_condition(error, one.name, one.swept))
     return list(problems.values())
+
+
+def _standing_starts(planned: list[Combination]) -> Iterator[ConfigError]:
+    moves: dict[str, bool] = {}
+    for one in planned:
+        for key, start in one.config.curriculum.starts.items():
+            moves[key] = moves.get(key, False) or start != attrgetter(key)(one.config)
+    for key in (key for key in moves if not moves[key]):
+        yield ConfigError(
+            f"curriculum.start.{key} has no effect, as {key} starts at its own value.",
+            f"curriculum.start.{key}",
+        )
 
 
 def _ignored_changes(

@@ -1,6 +1,12 @@
 """Refuses a config whose generations or history would not fit in memory."""
 
-from simulation.core.limits import MAX_EPISODES_PER_GENERATION, MAX_HISTORY_BYTES, MAX_TEAMS_PER_GENERATION
+from simulation.core.limits import (
+    MAX_EPISODES_PER_GENERATION,
+    MAX_GENES,
+    MAX_HISTORY_BYTES,
+    MAX_POPULATION,
+    MAX_TEAMS_PER_GENERATION,
+)
 from simulation.core.settings import ConfigError
 from simulation.worlds.base import WorldSettings
 
@@ -34,4 +40,15 @@ def check_history(generations: int, world: WorldSettings) -> None:
             f"generations must be at most {longest:,} with {world.predators} predators, not {generations:,}: "
             f"a run's history must fit in {MAX_HISTORY_BYTES // 10**6} MB of memory.",
             "generations",
+        )
+
+
+def check_genes(teams: int, world: WorldSettings) -> None:
+    """Refuse a population of networks that is too large for memory. Beyond a point, teams share their genomes."""
+    genes = world.predators * world.genes
+    if min(teams, MAX_POPULATION) * genes > MAX_GENES:
+        raise ConfigError(
+            f"method.population is too large for teams of {genes:,} genes: memory allows {MAX_GENES // genes:,} "
+            f"such teams in a generation, not {teams:,}.",
+            "method.population",
         )

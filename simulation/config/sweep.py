@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from simulation.config.errors import shown
-from simulation.config.model import Config, parse_config, with_changes
+from simulation.config.model import ALL_SECTIONS, Config, parse_config, with_changes
 from simulation.core import limits
 from simulation.core.settings import ConfigError, refuse
 
 # These describe the experiment as a whole, so they cannot differ between its conditions.
-NOT_VARIED = ("name", "replications", "first_replication", "sweep", "conditions", "world", "method")
+NOT_VARIED = ("name", "replications", "first_replication", "sweep", "conditions", *ALL_SECTIONS)
 # The axis whose values are the names of a config's conditions.
 CONDITION_AXIS = "condition"
 

@@ -17,7 +17,8 @@ class Episode:
     square scene and y points up. Each of `channels` is [frames, robots, ...]; every world has `caught`, which
     marks a prey while it is held or once it is captured. `scene` has at least `size`, `radius`, `unit`,
     `seconds_per_frame`, `walls`, and two distances between centres: `reach`, within which a predator takes part
-    in a pursuit, and `contact`, at which it touches or captures.
+    in a pursuit, and `contact`, at which it touches or captures. It may also have a `shape`
+    ("square", "round" or "wrapped"), `discs` as [x, y, radius] and inner walls as `segments` [x, y, x, y].
     """
 
     kind: str

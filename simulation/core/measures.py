@@ -19,3 +19,4 @@ SCORE = Measure("score", "Score", "The team's mean score on fresh episodes.")
 CAPTURE_RATE = Measure(
     "capture_rate", "Capture rate", "The share of fresh episodes with a capture or a hold."
 )
+FITNESS = Measure("fitness", "Fitness", "The objective's weighted sum of tallies, on fresh episodes.")

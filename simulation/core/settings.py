@@ -14,7 +14,7 @@ from pydantic.fields import FieldInfo
 from simulation.core import limits
 
 Source = Literal["paper", "assumed"]
-SettingType = Literal["integer", "number", "boolean", "choice", "text", "list", "table", "section"]
+SettingType = Literal["integer", "number", "boolean", "choice", "text", "list", "table", "tables", "section"]
 
 
 class ConfigError(ValueError):
@@ -142,6 +142,7 @@ class Setting:
             "text": f"one line of {count} characters",
             "list": f"a list of {count} numbers{span}",
             "table": f"{count} rows of [{', '.join(self.columns)}], with numbers{span}",
+            "tables": f"{count} tables with rows of [{', '.join(self.columns)}], with numbers{span}",
             "section": "a table of settings",
         }[self.type]
 
@@ -176,7 +177,7 @@ class Settings(BaseModel):
             return plain_word(value)
         if described.type == "text" and type(value) is int:
             return str(value)
-        if described.type in ("integer", "number", "list", "table") and _holds_boolean(value):
+        if described.type in ("integer", "number", "list", "table", "tables") and _holds_boolean(value):
             raise ValueError("true and false are not numbers")
         return value
 
@@ -262,12 +263,13 @@ def _type_of(annotation: Any) -> SettingType:
     if get_origin(annotation) is Literal:
         return "choice"
     if get_origin(annotation) is tuple:
-        return "table" if get_origin(get_args(annotation)[0]) is tuple else "list"
+        nested: dict[SettingType, SettingType] = {"list": "table", "table": "tables"}
+        return nested.get(_type_of(get_args(annotation)[0]), "list")
     plain: dict[Any, SettingType] = {int: "integer", float: "number", bool: "boolean", str: "text"}
     return plain.get(annotation, "section")
 
 
-def _leaves(value: Any, depth: int = 2) -> list[Any]:
+def _leaves(value: Any, depth: int = 3) -> list[Any]:
     if depth and isinstance(value, list | tuple):
         return [leaf for item in value for leaf in _leaves(item, depth - 1)]
     return [value]

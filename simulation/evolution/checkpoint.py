@@ -7,6 +7,7 @@ import numpy as np
 from simulation.config.model import Config
 from simulation.core.arrays import Array, pack, unpack
 from simulation.core.streams import Stream
+from simulation.evolution.curriculum import Standing
 from simulation.methods.base import State
 from simulation.worlds.base import build_world
 
@@ -29,6 +30,7 @@ class Checkpoint:
     robot_steps: int = 0
     seconds: float = 0.0
     chain: bytes = bytes(32)  # a hash of the history so far
+    standing: Standing | None = None  # in the curriculum, if there is one
 
     def to_bytes(self) -> bytes:
         return pack(self._arrays())
@@ -56,7 +58,12 @@ class Checkpoint:
             raise CheckpointError("The checkpoint is damaged: its counts are impossible.")
         state = {name: saved[_METHOD_PREFIX + name] for name in self.state}
         seconds, chain = float(saved["seconds"]), saved["chain"].tobytes()
-        return Checkpoint(state, saved["champions"], generation, episodes, robot_steps, seconds, chain)
+        standing = self.standing and Standing(*saved["standing"].tolist())
+        if standing and not 0 <= standing.stage <= standing.since <= generation:
+            raise CheckpointError("The checkpoint is damaged: its stage is impossible.")
+        return Checkpoint(
+            state, saved["champions"], generation, episodes, robot_steps, seconds, chain, standing
+        )
 
     def _arrays(self) -> dict[str, Array]:
         return {
@@ -65,6 +72,7 @@ class Checkpoint:
             "seconds": np.array(self.seconds),
             "chain": np.frombuffer(self.chain, np.uint8),
             "champions": self.champions,
+            **({"standing": np.array(self.standing, np.int64)} if self.standing else {}),
         } | {_METHOD_PREFIX + name: np.asarray(array) for name, array in self.state.items()}
 
 

@@ -13,11 +13,14 @@ from simulation.config.model import Config
 from simulation.core.arrays import Array
 from simulation.evolution import history
 from simulation.evolution.checkpoint import FINALISTS, Checkpoint
+from simulation.evolution.curriculum import Standing, standing_after
 from simulation.evolution.evaluation import BRIEF_TEST, Evaluator, run_stream
 from simulation.evolution.history import History
+from simulation.evolution.objective import fitness_of, total
 from simulation.evolution.scoring import Scorer, Stopped
 from simulation.methods.base import Evaluation, Trial
-from simulation.worlds.base import Batch, BatchScores
+from simulation.worlds.base import Batch, BatchScores, World
+from simulation.worlds.tallies import Objective
 
 
 class RunResult(NamedTuple):
@@ -33,6 +36,16 @@ class RunResult(NamedTuple):
     notable: dict[str, int]  # the numbers of the typical, best and worst of the fresh episodes
 
 
+class _Stage(NamedTuple):
+    """The task as teams train on it in one stage of the curriculum."""
+
+    number: int
+    world: World
+    objective: Objective
+    selection: Objective  # as the method has it
+    counting: bool
+
+
 class Evolution:
     """One run, from its start or from a checkpoint. Threads, pauses and checkpoints never change its result."""
 
@@ -46,8 +59,12 @@ class Evolution:
         self._method = config.method.build(self._world)
         state = self._method.start(self._stream.child("start"))
         champion = self._world.as_genomes(state["champion"], self._world.predators)
-        self._row_type = history.row_type(champion)
-        start = Checkpoint(state, champions=champion[None][:0])
+        self._tallies = [measure.name for measure in config.objective.measures()]
+        self._row_type = history.row_type(champion, self._tallies)
+        start = Checkpoint(
+            state, champions=champion[None][:0], standing=Standing() if config.curriculum.last_stage else None
+        )
+        self._staged: _Stage | None = None
         self._now = start if checkpoint is None else start.restored(checkpoint)
 
     @property
@@ -70,6 +87,15 @@ class Evolution:
     @property
     def seconds(self) -> float:
         return self._now.seconds
+
+    @property
+    def stage(self) -> int:
+        """Of the curriculum, for the coming generation."""
+        return self._now.standing.stage if self._now.standing else 0
+
+    @property
+    def is_compiled(self) -> bool:
+        return self._world.is_compiled and self._stage().world.is_compiled
 
     @property
     def champion(self) -> Array:
@@ -111,7 +137,7 @@ class Evolution:
             generation=now.generation,
             score=tested.score,
             capture_rate=tested.capture_rate,
-            measures=self.evaluator.measures(team),
+            measures=self.evaluator.measures(team, tested),
             episodes=now.episodes,
             robot_steps=now.robot_steps,
             seconds=now.seconds,
@@ -122,38 +148,63 @@ class Evolution:
 
     def _evolve(self, should_stop: Callable[[], bool]) -> tuple[Any, ...]:
         """One generation, as its row of history. Nothing changes until it is whole."""
+        stage = self._stage()
+        stage.world.warm_up()
         started, now = time.perf_counter(), self._now
         generation, stream = now.generation, self._stream
         trial = self._method.ask(now.state, generation, stream.child("ask", generation))
-        played = self._play(trial, generation, should_stop)
-        # Sums of float32 scores are exact in float64, so no order of adding changes them.
-        totals = played.scores.sum(axis=1, dtype=float)
-        episodes = played.scores.size
+        played = self._play(trial, stage, generation, should_stop)
+        totals, episodes = total(played.scores), played.scores.size
         if not math.isfinite(mean := totals.sum() / episodes):
             raise FloatingPointError(f"A team scored {mean} in generation {generation}.")
-        evaluation = Evaluation(totals / self.config.episodes, played.learned)
-        if trial.wins:
-            won = played.scores.sum(axis=1, dtype=float, where=played.captured)
-            evaluation = evaluation._replace(wins=won / self.config.episodes)
+        scores = totals / self.config.episodes
+        fitness = selected_by = scores if stage.objective.is_score else self._fitness(stage.objective, played)
+        if stage.selection is not stage.objective:
+            selected_by = self._fitness(stage.selection, played)
+        evaluation = Evaluation(selected_by, scores, played.learned)
         state = self._method.tell(now.state, trial, evaluation, generation, stream.child("tell", generation))
         champion = self._world.as_genomes(state["champion"], self._world.predators)
 
-        fresh = (math.nan, math.nan)
+        fresh, fresh_tallies = (math.nan, math.nan), [math.nan] * len(self._tallies)
         if history.is_tested(generation):
             tested = self.evaluator.test(champion, BRIEF_TEST, should_stop)
-            fresh = (tested.score, tested.capture_rate)
-        training = (evaluation.scores.max(), mean, np.count_nonzero(played.captured) / episodes)
+            fresh, means = (tested.score, tested.capture_rate), tested.means
+            fresh_tallies = [means[name] for name in self._tallies]
+        training = (scores.max(), mean, np.count_nonzero(played.captured) / episodes)
+        in_fitness = training[:2] if fitness is scores else (fitness.max(), total(fitness) / len(fitness))
         spent = (now.episodes + episodes, now.robot_steps + played.robot_steps)
         chain = hashlib.sha256(
             now.chain + struct.pack("<5d2q", *training, *fresh, *spent) + champion.tobytes()
         )
+        standing = now.standing and standing_after(self.config.curriculum, now.standing, generation, played)
         seconds = now.seconds + time.perf_counter() - started
         champions = _with_newest(now.champions, champion)
-        self._now = Checkpoint(state, champions, generation + 1, *spent, seconds, chain.digest())
-        return (generation, *training, *spent, trial.punctuated, *fresh, champion)
+        self._now = Checkpoint(state, champions, generation + 1, *spent, seconds, chain.digest(), standing)
+        figures = (generation, *training, *spent, trial.punctuated, *fresh)
+        return (*figures, stage.number, *in_fitness, *fresh_tallies, champion)
 
-    def _play(self, trial: Trial, generation: int, should_stop: Callable[[], bool]) -> BatchScores:
-        world, episodes = self._world, self.config.episodes
+    def _stage(self) -> _Stage:
+        if self._staged is None or self._staged.number != self.stage:
+            curriculum = self.config.curriculum
+            settings, objective = curriculum.task_at(self.stage, self.config.task)
+            world = self._world if settings == self.config.world else self.evaluator.world_of(settings)
+            selection = self.config.method.selects_by(objective)
+            earning = self.stage < curriculum.last_stage and curriculum.advance == "earned"
+            counting = (
+                selection.needs_counting
+                or objective.needs_counting
+                or (earning and curriculum.tally not in Objective.model_fields)
+            )
+            self._staged = _Stage(self.stage, world, objective, selection, counting)
+        return self._staged
+
+    def _fitness(self, objective: Objective, played: BatchScores) -> Array:
+        return total(fitness_of(objective, played.tallies)) / self.config.episodes
+
+    def _play(
+        self, trial: Trial, stage: _Stage, generation: int, should_stop: Callable[[], bool]
+    ) -> BatchScores:
+        world, episodes = stage.world, self.config.episodes
         genomes = world.as_genomes(trial.genomes, len(trial.genomes))
         teams = np.ascontiguousarray(trial.teams, np.intp)
         fits = teams.ndim == 2 and len(teams) and teams.shape[1] == world.predators
@@ -162,7 +213,9 @@ class Evolution:
                 f"A trial's teams must be [teams, {world.predators}] numbers of its {len(genomes)} genomes."
             )
         first_episodes = np.arange(len(teams)) * (0 if world.shares_episodes else episodes)
-        batch = Batch(genomes, teams, first_episodes, episodes, self._stream.child("play", generation))
+        batch = Batch(
+            genomes, teams, first_episodes, episodes, self._stream.child("play", generation), stage.counting
+        )
         return self._scorer.play(world, batch, should_stop, learned=trial.inherit)
 
 

@@ -3,7 +3,7 @@
 import copy
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -13,8 +13,9 @@ from simulation.config.model import Config
 from simulation.core.arrays import Array
 from simulation.core.episode import Episode
 from simulation.core.streams import Stream
+from simulation.evolution.objective import fitness_of, total
 from simulation.evolution.scoring import Scorer
-from simulation.worlds.base import Batch, Pursuit, World, build_world
+from simulation.worlds.base import Batch, Pursuit, World, WorldSettings, build_world
 
 # The fewest episodes behind any reported figure. Points of a curve and measures of behaviour use this many.
 BRIEF_TEST = 100
@@ -27,9 +28,8 @@ TRYOUT = 200
 class EpisodeScores(NamedTuple):
     scores: Array  # [episodes]
     captured: Array
-    lifetime: int = (
-        1  # a learning team carries what it learns through this many, so only lifetimes are independent
-    )
+    lifetime: int = 1  # only lifetimes are independent, as a learning team changes within one
+    tallies: Mapping[str, Array] = {}  # [episodes] of each, and of "fitness"
 
     @property
     def score(self) -> float:
@@ -38,6 +38,13 @@ class EpisodeScores(NamedTuple):
     @property
     def capture_rate(self) -> float:
         return float(self.captured.mean())
+
+    @property
+    def means(self) -> dict[str, float]:
+        """Of the fitness and of each tally."""
+        return {
+            name: float(total(values.astype(float))) / len(values) for name, values in self.tallies.items()
+        }
 
     def notable(self) -> dict[str, int]:
         """The numbers of the episode closest to the mean score, of the best and of the worst."""
@@ -55,7 +62,7 @@ class Evaluator:
 
     def __init__(self, config: Config, scorer: Scorer | None = None) -> None:
         self.config = config
-        self.world = build_world(config.world, run_stream(config).child("world"))
+        self.world = self.world_of(config.world)
         self._scorer = scorer or Scorer()
         self._stream = run_stream(config).child("test")
 
@@ -106,21 +113,25 @@ class Evaluator:
         """The same episodes with one predator fewer. Pass it teams without that member."""
         return self.in_world(self.world.without(member))
 
+    def world_of(self, settings: WorldSettings) -> World:
+        """With whatever this run draws once and keeps."""
+        return build_world(settings, run_stream(self.config).child("world"))
+
     def in_world(self, world: World) -> Self:
         evaluator = copy.copy(self)
         evaluator.world = world
         return evaluator
 
     def choose(self, teams: Array) -> Array:
-        """The team that does best on episodes kept for this purpose, the latest if they tie."""
+        """The fittest team on episodes kept for this purpose, the latest if they tie."""
         lives = self._lives(TRYOUT)
         stream = run_stream(self.config).child("choose")
         tried = self._play(teams.repeat(lives, axis=0), np.tile(np.arange(lives), len(teams)), stream)
-        totals = tried.scores.reshape(len(teams), -1).sum(axis=1, dtype=float)
+        totals = total(tried.tallies["fitness"].reshape(len(teams), -1))
         return teams[len(teams) - 1 - totals[::-1].argmax()]
 
-    def measures(self, team: Array) -> dict[str, float]:
-        """All that a result reports besides the score: the team's behaviour, and scores to compare with."""
+    def measures(self, team: Array, tested: EpisodeScores) -> dict[str, float]:
+        """All that a result reports besides the score: tallies, behaviour, and figures to compare with."""
         sums: defaultdict[str, Array] = defaultdict(lambda: np.zeros(2))
 
         def measured() -> Iterator[Episode]:
@@ -130,11 +141,13 @@ class Evaluator:
                 yield episode
 
         found = team_measures(measured())
-        found |= {name: float(total / weight) for name, (total, weight) in sums.items() if weight}
-        others = {name: self.in_world(world).test(team) for name, world in self.world.variants().items()}
-        others |= {"random": self.baseline("random"), "scripted": self.baseline("scripted")}
-        for name, scores in others.items():
-            found |= {f"{name}_score": scores.score, f"{name}_capture_rate": scores.capture_rate}
+        found |= {name: float(value / weight) for name, (value, weight) in sums.items() if weight}
+        found |= {name: mean for name, mean in tested.means.items() if name not in ("score", "capture_rate")}
+        for prefix, world in self.world.variants().items():
+            other = self.in_world(world).test(team)
+            found |= {f"{prefix}_score": other.score, f"{prefix}_capture_rate": other.capture_rate}
+        for baseline in ("random", "scripted"):
+            found |= {f"{baseline}_{name}": mean for name, mean in self.baseline(baseline).means.items()}
         return found
 
     def _lives(self, episodes: int) -> int:
@@ -149,9 +162,18 @@ class Evaluator:
     ) -> EpisodeScores:
         count, predators, genes = teams.shape
         members = np.arange(count * predators).reshape(count, predators)
-        batch = Batch(teams.reshape(-1, genes), members, life_numbers * self.lifetime, self.lifetime, stream)
+        batch = Batch(
+            teams.reshape(-1, genes),
+            members,
+            life_numbers * self.lifetime,
+            self.lifetime,
+            stream,
+            counting=True,
+        )
         played = self._scorer.play(self.world, batch, should_stop)
-        return EpisodeScores(played.scores.ravel(), played.captured.ravel(), self.lifetime)
+        tallies = {name: values.ravel() for name, values in played.tallies.items()}
+        tallies["fitness"] = fitness_of(self.config.objective, tallies)
+        return EpisodeScores(tallies["score"], tallies["capture_rate"], self.lifetime, tallies)
 
     def _checked(self, team: Array) -> Array:
         return self.world.as_genomes(team, self.world.predators)

@@ -1,5 +1,6 @@
 """A run's history: a structured array with one row per generation."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,9 +23,14 @@ FIGURES = [
 ]
 
 
-def row_type(team: Array) -> np.dtype:
+# These follow, and then the champion's fresh fitness and tallies. A stored history may lack any of them.
+_TRAINING = [("stage", "<i8"), ("best_fitness", "<f8"), ("mean_fitness", "<f8")]
+
+
+def row_type(team: Array, tallies: Iterable[str]) -> np.dtype:
     """The type of a row whose champion is a team like this one, [predators, genes]."""
-    return np.dtype([*FIGURES, ("champion", team.dtype, team.shape)])
+    fresh = [(f"fresh_{name}", "<f8") for name in tallies]
+    return np.dtype([*FIGURES, *_TRAINING, *fresh, ("champion", team.dtype, team.shape)])
 
 
 def is_tested(generation: int) -> bool:
@@ -41,14 +47,38 @@ def empty() -> History:
     return np.empty(0, FIGURES)
 
 
+def joined(slices: Sequence[History]) -> History:
+    """Consecutive slices as one. Figures that an earlier release did not keep are NaN, and its stage is 0."""
+    if len({piece.dtype for piece in slices}) == 1:
+        return np.concatenate(slices)
+    whole = np.zeros(sum(map(len, slices)), max((piece.dtype for piece in slices), key=len))
+    first = 0
+    for piece in slices:
+        for name in whole.dtype.names or ():
+            missing = np.nan if whole.dtype[name].kind == "f" else 0
+            whole[name][first : first + len(piece)] = (
+                piece[name] if name in (piece.dtype.names or ()) else missing
+            )
+        first += len(piece)
+    return whole
+
+
 def figure_names(history: History) -> list[str]:
     return [name for name in history.dtype.names or () if name != "champion"]
 
 
 def begins_with(history: History, start: History) -> bool:
-    """Whether a history goes on from this one, in the columns that both have."""
+    """Whether a history goes on from this one, in the figures that both have."""
     shared = set(history.dtype.names or ()) & set(start.dtype.names or ())
-    return all(history[name][: len(start)].tobytes() == start[name].tobytes() for name in shared)
+    if len(history) < len(start):
+        return False
+    for name in shared:
+        may_lack = name not in dict(FIGURES) and name != "champion"
+        ours, theirs = history[name][: len(start)], start[name]
+        kept = ~(np.isnan(ours) | np.isnan(theirs)) if may_lack else slice(None)
+        if ours[kept].tobytes() != theirs[kept].tobytes():
+            return False
+    return True
 
 
 def known_figures(history: History) -> list[Array]:

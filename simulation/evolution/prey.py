@@ -20,7 +20,8 @@ from simulation.evolution.driver import Evolution, RunResult
 from simulation.methods.single_pool import SinglePool, SinglePoolSettings
 from simulation.worlds.base import build_world
 from simulation.worlds.khepera.course import against_hunter, among_chasers, among_discs
-from simulation.worlds.khepera.settings import PREY_GENES, KheperaSettings
+from simulation.worlds.khepera.network import PREY_GENES
+from simulation.worlds.khepera.settings import KheperaSettings
 
 _DISCS = range(2, 11)
 # Of the lone predators evolved so far, only this many of the best are worth training against.

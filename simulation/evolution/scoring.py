@@ -74,4 +74,7 @@ def _joined(pieces: list[BatchScores]) -> BatchScores:
         captured=np.concatenate([played.captured for played in pieces]),
         robot_steps=sum(played.robot_steps for played in pieces),
         learned=np.concatenate(learned) if learned else None,
+        counted={
+            name: np.concatenate([played.counted[name] for played in pieces]) for name in pieces[0].counted
+        },
     )

@@ -127,28 +127,31 @@ def any_lane(context: Any, mask: Any) -> Any:
 
 
 @intrinsic
-def lookup(context: Any, table: Any, index: Any) -> Any:
-    """`table[index]` in each lane, from a short float32 array in a record of constants.
+def lookup(context: Any, tables: Any, which: Any, index: Any) -> Any:
+    """`tables[which, index]` in each lane, from the short rows of a float32 array among the constants.
 
     The table is read a register at a time, which LLVM turns into permutes: many times faster than a gather.
     """
-    if not (isinstance(table, types.NestedArray) and table.dtype == types.float32 and table.nitems % 16 == 0):
+    if not (
+        isinstance(tables, types.NestedArray) and tables.dtype == types.float32 and tables.shape[1] % 16 == 0
+    ):
         return None
 
     def emit(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
         register = ir.VectorType(ir.FloatType(), REGISTER_WIDTH)
-        data = context.make_array(table)(context, builder, operands[0]).data
-        parts = builder.bitcast(data, register.as_pointer())
-        places = builder.and_(operands[1], INTEGERS.vector(REGISTER_WIDTH - 1))
+        data = context.make_array(tables)(context, builder, operands[0]).data
+        first = builder.gep(data, [builder.mul(operands[1], operands[1].type(tables.shape[1]))])
+        parts = builder.bitcast(first, register.as_pointer())
+        places = builder.and_(operands[2], INTEGERS.vector(REGISTER_WIDTH - 1))
         result = FLOATS.vector(None)
-        for part in range(table.nitems // REGISTER_WIDTH):
+        for part in range(tables.shape[1] // REGISTER_WIDTH):
             entries = builder.load(builder.gep(parts, [INT32(part)]), align=4)
             picked = FLOATS.vector(ir.Undefined)
             for lane in map(INT32, range(LANES)):
                 entry = builder.extract_element(entries, builder.extract_element(places, lane))
                 picked = builder.insert_element(picked, entry, lane)
-            reached = builder.icmp_signed(">=", operands[1], INTEGERS.vector(part * REGISTER_WIDTH))
+            reached = builder.icmp_signed(">=", operands[2], INTEGERS.vector(part * REGISTER_WIDTH))
             result = builder.select(reached, picked, result)
         return result
 
-    return FLOATS(table, INTEGERS), emit
+    return FLOATS(tables, types.intp, INTEGERS), emit

@@ -1,4 +1,4 @@
-"""A kernel's state and constants, which are ordinary structured arrays outside it."""
+"""A kernel's state, which is an ordinary structured array outside it."""
 
 import operator
 from collections.abc import Sequence
@@ -20,6 +20,7 @@ from numba.extending import (
     type_callable,
 )
 
+from simulation.lanes.constants import content_name
 from simulation.lanes.values import FLOATS, INTEGERS, LANES, LanesType
 
 # (name, "f4" or "i4") or, for a list of such values, (name, type, length)
@@ -40,16 +41,6 @@ def lane_table(row_type: np.dtype, rows: int) -> np.ndarray:
     return memory[start : start + rows * row_type.itemsize].view(row_type)
 
 
-def constants(**values: Any) -> np.void:
-    """Named numbers and lists for a kernel, as one record of float32 and int32."""
-    arrays = {name: np.asarray(value) for name, value in values.items()}
-    fields = [
-        (name, "f4" if array.dtype.kind == "f" else "i4", array.shape) for name, array in arrays.items()
-    ]
-    record: np.void = np.array([tuple(arrays.values())], dtype=fields)[0]
-    return record
-
-
 class _RowType(types.Type):
     """The address of a table's row, whose fields read and write as lanes."""
 
@@ -58,8 +49,8 @@ class _RowType(types.Type):
         super().__init__(f"LaneRow({record})")
 
     @property
-    def mangling_args(self) -> tuple[str, tuple[types.Type]]:
-        return "LaneRow", (self.record,)
+    def mangling_args(self) -> tuple[str, tuple[str]]:
+        return "LaneRow", (content_name(self.name),)
 
     def field(self, name: str) -> types.Type:
         array = self.record.typeof(name)

@@ -12,6 +12,7 @@ from simulation.core.arrays import Array
 from simulation.core.settings import ConfigError, KindSettings, setting
 from simulation.core.streams import Stream
 from simulation.worlds.base import World, WorldSettings
+from simulation.worlds.tallies import Objective
 
 # All that a method remembers between generations, and so its checkpoint. An array keeps its shape and type
 # from the start. After `tell`, "champion" is the team to show and test, [predators, genes].
@@ -46,6 +47,10 @@ class MethodSettings(KindSettings):
         """How many teams play in all generations before this one. Generation 0 must be the largest."""
         return generation * self.population
 
+    def selects_by(self, objective: Objective) -> Objective:
+        """The objective behind the fitness that this method is told."""
+        return objective
+
     def check(self, world: WorldSettings) -> None:
         """Raise ConfigError if the method cannot run in this world."""
         if world.predators < self.fewest_predators:
@@ -63,11 +68,10 @@ class Trial(NamedTuple):
     teams: Array  # [teams, predators], rows of `genomes`
     punctuated: bool = False  # marks the generation on curves
     inherit: bool = False  # asks for what the predators have learned
-    wins: bool = False  # asks for the scores that captures earned
 
     def best(self, evaluation: Evaluation) -> Array:
-        """The team that scored highest, as it was born."""
-        return self.genomes[self.teams[evaluation.scores.argmax()]]
+        """The fittest team, as it was born."""
+        return self.genomes[self.teams[evaluation.fitness.argmax()]]
 
 
 def trial_of_teams(teams: Array, predators: int) -> Trial:
@@ -79,9 +83,9 @@ def trial_of_teams(teams: Array, predators: int) -> Trial:
 class Evaluation(NamedTuple):
     """How the teams of a trial did."""
 
-    scores: Array  # [teams], the mean over each team's episodes
+    fitness: Array  # [teams], the objective's mean over each team's episodes: what to select by. It may be negative.
+    scores: Array  # [teams], likewise the world's own score
     learned: Array | None = None  # [teams, predators, genes], if asked for and the world passes it on
-    wins: Array | None = None  # [teams], if asked for: as `scores`, with 0 for an episode without a capture
 
 
 class Method(ABC):

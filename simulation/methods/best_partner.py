@@ -40,10 +40,10 @@ class BestPartner(GeneticMethod):
         self, state: State, trial: Trial, evaluation: Evaluation, generation: int, stream: Stream
     ) -> State:
         pools = state["pools"]
-        scores = evaluation.scores.reshape(len(pools), -1)
+        fitness = evaluation.fitness.reshape(len(pools), -1)
         return {
-            "pools": self.breed(pools, scores, stream),
-            "partners": best_of_each(pools, scores),
+            "pools": self.breed(pools, fitness, stream),
+            "partners": best_of_each(pools, fitness),
             "champion": trial.best(evaluation),
         }
 
@@ -57,5 +57,5 @@ class BestPartner(GeneticMethod):
         return teams
 
 
-def best_of_each(pools: Array, scores: Array) -> Array:
-    return pools[np.arange(len(pools)), scores.argmax(axis=1)]
+def best_of_each(pools: Array, fitness: Array) -> Array:
+    return pools[np.arange(len(pools)), fitness.argmax(axis=1)]

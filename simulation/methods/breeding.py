@@ -21,7 +21,7 @@ class GeneticSettings(MethodSettings):
         "truncation",
         "Selection",
         "Truncation (the Khepera paper) pairs the best at random. Roulette (assumed for the hexapods) picks "
-        "parents in proportion to their scores, and universal sampling does so with less luck. A tournament "
+        "parents in proportion to their fitness, and universal sampling does so with less luck. A tournament "
         "picks the best of a few.",
     )
     parent_share: float = setting(
@@ -60,7 +60,7 @@ class GeneticSettings(MethodSettings):
 
 
 class GeneticMethod(Method):
-    """Pools are [pools, population, genes] and their scores [pools, population]."""
+    """Pools are [pools, population, genes] and their fitness [pools, population]."""
 
     def __init__(self, settings: GeneticSettings, world: World) -> None:
         self.settings = settings
@@ -70,18 +70,18 @@ class GeneticMethod(Method):
         population = self.settings.population
         return self.world.genome.random(stream, pools * population, genes).reshape(pools, population, genes)
 
-    def breed(self, pools: Array, scores: Array, stream: Stream, mutations: float = 1) -> Array:
+    def breed(self, pools: Array, fitness: Array, stream: Stream, mutations: float = 1) -> Array:
         """The next generation of each pool. With 2.25 `mutations`, all mutate twice and a quarter once more."""
         count, population, genes = pools.shape
         pairs, each_pool = (population + 1) // 2, np.arange(count)[:, None]
-        parents = pools[each_pool, self._select(scores, 2 * pairs, stream.child("select"))]
+        parents = pools[each_pool, self._select(fitness, 2 * pairs, stream.child("select"))]
         parents = parents.reshape(count * pairs, 2, genes)
         children = self.world.genome.cross(stream.child("cross"), parents[:, 0], parents[:, 1])
         children = children.reshape(count, 2 * pairs, genes)
         self._mutate(children, mutations, stream)
         children = children[:, :population]
         if elitism := self.settings.elitism:
-            children[:, :elitism] = pools[each_pool, _ranking(scores, stream.child("elite"))[:, :elitism]]
+            children[:, :elitism] = pools[each_pool, _ranking(fitness, stream.child("elite"))[:, :elitism]]
         return np.ascontiguousarray(children)
 
     def _mutate(self, pools: Array, mutations: float, stream: Stream) -> None:
@@ -95,25 +95,25 @@ class GeneticMethod(Method):
             self.world.genome.mutate(stream, mutants)
             chosen[:] = mutants.reshape(chosen.shape)
 
-    def _select(self, scores: Array, parents: int, stream: Stream) -> Array:
+    def _select(self, fitness: Array, parents: int, stream: Stream) -> Array:
         """[pools, parents] places in each pool. Neighbours mate."""
         if self.settings.selection == "roulette":
-            return _roulette(scores, stream.uniform((len(scores), parents)))
+            return _roulette(fitness, stream.uniform((len(fitness), parents)))
         if self.settings.selection == "universal":
-            return _roulette(scores, _even_spins(len(scores), parents, stream))
+            return _roulette(fitness, _even_spins(len(fitness), parents, stream))
         if self.settings.selection == "tournament":
-            return _tournament(scores, parents, self.settings.tournament_size, stream)
-        return _truncation(scores, parents, self.settings.parent_share, stream)
+            return _tournament(fitness, parents, self.settings.tournament_size, stream)
+        return _truncation(fitness, parents, self.settings.parent_share, stream)
 
 
-def _ranking(scores: Array, stream: Stream) -> Array:
+def _ranking(fitness: Array, stream: Stream) -> Array:
     """Places from best to worst. Ties fall at random, or a pool of zeros would breed from a few siblings."""
-    return np.lexsort((stream.uniform(scores.shape), -scores))
+    return np.lexsort((stream.uniform(fitness.shape), -fitness))
 
 
-def _truncation(scores: Array, parents: int, share: float, stream: Stream) -> Array:
-    kept = max(round(share * scores.shape[1]), 2)
-    best = _ranking(scores, stream.child("ties"))[:, :kept]
+def _truncation(fitness: Array, parents: int, share: float, stream: Stream) -> Array:
+    kept = max(round(share * fitness.shape[1]), 2)
+    best = _ranking(fitness, stream.child("ties"))[:, :kept]
     shuffled = np.take_along_axis(best, stream.child("pairs").shuffles(best.shape), axis=1)
     return shuffled[:, np.arange(parents) % kept]
 
@@ -124,16 +124,17 @@ def _even_spins(pools: int, parents: int, stream: Stream) -> Array:
     return (stream.shuffles((pools, parents)) + offsets) / parents
 
 
-def _roulette(scores: Array, pools_spins: Array) -> Array:
-    """A spin runs from 0 up to 1."""
+def _roulette(fitness: Array, pools_spins: Array) -> Array:
+    """A spin runs from 0 up to 1. Where any fitness is negative, shares count from the pool's lowest."""
+    fitness = fitness - fitness.min(axis=1, keepdims=True, initial=0)
     places = np.empty(pools_spins.shape, np.intp)
-    for pool, (edges, spins) in enumerate(zip(scores.cumsum(axis=1), pools_spins, strict=True)):
+    for pool, (edges, spins) in enumerate(zip(fitness.cumsum(axis=1), pools_spins, strict=True)):
         places[pool] = edges.searchsorted(spins * edges[-1], "right") if edges[-1] > 0 else spins * len(edges)
     return places
 
 
-def _tournament(scores: Array, parents: int, size: int, stream: Stream) -> Array:
-    pools, population = scores.shape
+def _tournament(fitness: Array, parents: int, size: int, stream: Stream) -> Array:
+    pools, population = fitness.shape
     entrants = stream.integers(population, (pools, parents, size))
-    winners = scores[np.arange(pools)[:, None, None], entrants].argmax(axis=2)
+    winners = fitness[np.arange(pools)[:, None, None], entrants].argmax(axis=2)
     return np.take_along_axis(entrants, winners[..., None], axis=2)[..., 0]

@@ -20,6 +20,9 @@ _KEPT = ("_mean", "_sigma", "_C", "_p_sigma", "_pc")
 # Its update builds two arrays of population × weights² float64s: this is 1 GB.
 _MAX_UPDATE_ENTRIES = 64_000_000
 _FEWEST_TEAMS = 4
+# Beyond this many weights a whole covariance matrix takes longer to learn, and to decompose, than a run lasts.
+# Only its diagonal is kept then (Ros and Hansen 2008).
+_MOST_FOR_A_MATRIX = 800
 
 
 class CmaEsSettings(MethodSettings):
@@ -51,7 +54,7 @@ class CmaEsSettings(MethodSettings):
                 "method.kind",
             )
         weights = world.predators * world.genes
-        most = _MAX_UPDATE_ENTRIES // weights**2
+        most = _MAX_UPDATE_ENTRIES // weights ** (2 if weights <= _MOST_FOR_A_MATRIX else 1)
         if not _FEWEST_TEAMS <= self.population <= most:
             raise ConfigError(
                 f"method.population must be from {_FEWEST_TEAMS} to {most:,} for cma_es on {weights} weights, "
@@ -64,11 +67,13 @@ class CmaEs(Method):
     def __init__(self, settings: CmaEsSettings, world: World) -> None:
         self.settings = settings
         self.world = world
+        self._separable = world.predators * world.genes > _MOST_FOR_A_MATRIX
         self._limit = world.gene_limit or 0
 
     def start(self, stream: Stream) -> State:
         zeros = np.zeros(self.world.predators * self.world.genes)
-        search = (zeros, np.array(self.settings.sigma), np.eye(len(zeros)), zeros, zeros)
+        covariance = np.ones(len(zeros)) if self._separable else np.eye(len(zeros))
+        search = (zeros, np.array(self.settings.sigma), covariance, zeros, zeros)
         with _one_blas_thread():
             return self._sampled(dict(zip(_KEPT, search, strict=True)), stream)
 
@@ -78,35 +83,42 @@ class CmaEs(Method):
     def tell(
         self, state: State, trial: Trial, evaluation: Evaluation, generation: int, stream: Stream
     ) -> State:
-        from cmaes import CMA  # it imports SciPy, which other methods need not wait for
+        from cmaes import CMA, SepCMA  # it imports SciPy, which other methods need not wait for
 
-        search = CMA(state["_mean"], self.settings.sigma, population_size=self.settings.population, seed=0)
+        strategy = SepCMA if self._separable else CMA
+        search = strategy(
+            state["_mean"], self.settings.sigma, population_size=self.settings.population, seed=0
+        )
         vars(search).update({name: state[name].copy() for name in _KEPT}, _g=generation)
         with _one_blas_thread():
-            search.tell(list(zip(state["samples"], self._costs(state, evaluation.scores), strict=True)))
+            search.tell(list(zip(state["samples"], self._costs(state, evaluation.fitness), strict=True)))
             updated = {name: np.asarray(getattr(search, name)) for name in _KEPT}
             return self._sampled(updated | {"_mean": self._in_range(updated["_mean"])}, stream)
 
-    def _costs(self, state: State, scores: Array) -> Array:
+    def _costs(self, state: State, fitness: Array) -> Array:
         """Each team's rank, plus a penalty for its weights that were out of range.
 
         Those play as if they were at the limit, so without a penalty nothing would stop the search from
-        drifting out there. Ranks and deviations make it independent of the scales of scores and of the search.
+        drifting out there. Ranks and deviations make it independent of the scales of fitness and of the search.
         """
         from scipy.stats import rankdata
 
         # Capped, so that the penalty also reins in a search that is wider than the range.
-        deviations = np.minimum(state["_sigma"] * np.sqrt(abs(state["_C"].diagonal())), self._limit / 2)
+        variances = state["_C"] if self._separable else state["_C"].diagonal()
+        deviations = np.minimum(state["_sigma"] * np.sqrt(abs(variances)), self._limit / 2)
         excess = (state["samples"] - self._in_range(state["samples"])) / deviations
-        costs: Array = rankdata(-scores) / len(scores) + np.mean(excess**2, axis=1)
+        costs: Array = rankdata(-fitness) / len(fitness) + np.mean(excess**2, axis=1)
         return costs
 
     def _sampled(self, search: State, stream: Stream) -> State:
         """The state with its next teams. `CMA.ask` would multiply two whole matrices for each one."""
-        variances, axes = np.linalg.eigh(search["_C"])
+        variances, axes = (search["_C"], None) if self._separable else np.linalg.eigh(search["_C"])
         # RandomState's output is frozen for all NumPy versions, unlike Generator's.
-        normal = np.random.RandomState(divmod(stream.key, 2**32)).randn(self.settings.population, len(axes))
-        samples = search["_mean"] + search["_sigma"] * (normal * np.sqrt(abs(variances))) @ axes.T
+        normal = np.random.RandomState(divmod(stream.key, 2**32)).randn(
+            self.settings.population, len(variances)
+        )
+        steps = search["_sigma"] * (normal * np.sqrt(abs(variances)))
+        samples = search["_mean"] + (steps if axes is None else steps @ axes.T)
         champion = self._as_genes(search["_mean"]).reshape(self.world.predators, -1)
         return search | {"samples": samples, "champion": champion}
 

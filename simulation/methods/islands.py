@@ -16,12 +16,18 @@ from simulation.core.streams import Stream
 from simulation.methods.base import Evaluation, Method, State, Trial, trial_of_teams
 from simulation.methods.breeding import GeneticMethod, GeneticSettings
 from simulation.worlds.base import World, WorldSettings
+from simulation.worlds.tallies import Objective
 
 # The weight of the latest generation in an island's standing.
 _RECENCY = 1 / 16
 # One island in this many is replaced each time.
 _REPLACED = 4
 
+_MISSES_SCORE = Requirement(
+    "world.kind",
+    "is one in which an episode without a capture scores",
+    lambda config: config.world.misses_score,
+)
 _MUTATIONS_FALL = Requirement(
     "method.first_mutations",
     "is above method.last_mutations",
@@ -53,6 +59,12 @@ class IslandsSettings(GeneticSettings):
         main=True,
         only_if=[above("world.predators", 1)],
     )
+    only_captures: bool = setting(
+        True,
+        "Only captures score",
+        "Selection weighs the tally captured_score in place of score, so that no island settles for a long chase.",
+        only_if=[_MISSES_SCORE],
+    )
     first_mutations: float = setting(
         1.0,
         "Mutations at first",
@@ -73,6 +85,13 @@ class IslandsSettings(GeneticSettings):
         between=(1, limits.MAX_GENERATIONS),
         only_if=[_MUTATIONS_FALL],
     )
+
+    def selects_by(self, objective: Objective) -> Objective:
+        if not self.only_captures:
+            return objective
+        return objective.model_copy(
+            update={"score": 0.0, "captured_score": objective.score + objective.captured_score}
+        )
 
     def mutations_in(self, generation: int) -> float:
         return max(math.ldexp(self.first_mutations, -(generation // self.half_life)), self.last_mutations)
@@ -110,19 +129,16 @@ class Islands(GeneticMethod):
     def ask(self, state: State, generation: int, stream: Stream) -> Trial:
         genomes = state["pools"].reshape(-1, state["pools"].shape[2])
         trial = trial_of_teams(genomes, 1 if self.settings.clones else self.world.predators)
-        return trial._replace(
-            teams=np.broadcast_to(trial.teams, (len(genomes), self.world.predators)), wins=True
-        )
+        return trial._replace(teams=np.broadcast_to(trial.teams, (len(genomes), self.world.predators)))
 
     def tell(
         self, state: State, trial: Trial, evaluation: Evaluation, generation: int, stream: Stream
     ) -> State:
-        assert evaluation.wins is not None
-        wins = evaluation.wins.reshape(state["pools"].shape[:2])
-        pools = self.breed(state["pools"], wins, stream, self.settings.mutations_in(generation))
+        fitness = evaluation.fitness.reshape(state["pools"].shape[:2])
+        pools = self.breed(state["pools"], fitness, stream, self.settings.mutations_in(generation))
 
         # A running sum adds in one order on every machine.
-        standings = state["standings"] + _RECENCY * (wins.cumsum(axis=1)[:, -1] - state["standings"])
+        standings = state["standings"] + _RECENCY * (fitness.cumsum(axis=1)[:, -1] - state["standings"])
         ranking = standings.argsort(kind="stable")
         if (generation + 1) % self.settings.period == 0:
             count = -(-len(pools) // _REPLACED)

@@ -11,7 +11,7 @@ from simulation.worlds.base import World
 
 
 class MultiplePoolsSettings(GeneticSettings):
-    """One population for each predator, shuffled into new teams each generation. Members share their score."""
+    """One population for each predator, shuffled into new teams each generation. Members share their fitness."""
 
     title: ClassVar[str] = "Multiple pools"
     kind: Literal["multiple_pools"] = "multiple_pools"
@@ -34,8 +34,8 @@ class MultiplePools(GeneticMethod):
         self, state: State, trial: Trial, evaluation: Evaluation, generation: int, stream: Stream
     ) -> State:
         played = trial.genomes[trial.teams] if evaluation.learned is None else evaluation.learned
-        scores = np.tile(evaluation.scores, (self.world.predators, 1))
+        fitness = np.tile(evaluation.fitness, (self.world.predators, 1))
         return {
-            "pools": self.breed(played.swapaxes(0, 1), scores, stream),
+            "pools": self.breed(played.swapaxes(0, 1), fitness, stream),
             "champion": trial.best(evaluation),
         }

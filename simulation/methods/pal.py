@@ -108,6 +108,6 @@ class Pal(BestPartner):
     ) -> State:
         pools = state["pools"]
         # Totals rank as means do. A running sum adds in one order on every machine.
-        totals = evaluation.scores.reshape(*pools.shape[:2], -1).cumsum(axis=2)[..., -1]
+        totals = evaluation.fitness.reshape(*pools.shape[:2], -1).cumsum(axis=2)[..., -1]
         alphas = best_of_each(pools, totals) if trial.punctuated else state["partners"]
         return {"pools": self.breed(pools, totals, stream), "partners": alphas, "champion": alphas}

@@ -38,6 +38,6 @@ class SinglePool(GeneticMethod):
             # values is exact, so the teaching weights stay as they are.
             pool = evaluation.learned.mean(axis=1, dtype=float).astype(pool.dtype)
         return {
-            "pool": self.breed(pool[None], evaluation.scores[None], stream)[0],
+            "pool": self.breed(pool[None], evaluation.fitness[None], stream)[0],
             "champion": trial.best(evaluation),
         }

@@ -31,5 +31,5 @@ class TeamGenome(GeneticMethod):
     def tell(
         self, state: State, trial: Trial, evaluation: Evaluation, generation: int, stream: Stream
     ) -> State:
-        pool = self.breed(state["pool"][None], evaluation.scores[None], stream)[0]
+        pool = self.breed(state["pool"][None], evaluation.fitness[None], stream)[0]
         return {"pool": pool, "champion": trial.best(evaluation)}

@@ -9,7 +9,7 @@ from simulation.analysis.outcomes import RunOutcome
 from simulation.config.sweep import PlannedRun
 from simulation.core.run_record import RunRecord
 from simulation.evolution.driver import Evolution, RunResult
-from simulation.evolution.history import History, empty
+from simulation.evolution.history import History, empty, joined
 from simulation.storage.runs import StoredRun, place_of
 
 
@@ -64,7 +64,7 @@ class StudyRun:
 
     @property
     def history(self) -> History:
-        return np.concatenate(self.slices) if self.slices else empty()
+        return joined(self.slices) if self.slices else empty()
 
     @property
     def generation(self) -> int:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import importlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar, NamedTuple, Self
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,8 +14,18 @@ from numpy.typing import ArrayLike
 from simulation.core.arrays import Array
 from simulation.core.episode import Episode
 from simulation.core.measures import Measure
-from simulation.core.settings import KindSettings
+from simulation.core.settings import ConfigError, KindSettings, Settings
 from simulation.core.streams import Stream
+from simulation.worlds.tallies import Objective
+
+
+def _is_folder(module: str) -> bool:
+    return hasattr(importlib.import_module(module), "__path__")
+
+
+@cache
+def _default_of(settings: type[Settings]) -> Settings:
+    return settings()
 
 
 class WorldSettings(KindSettings):
@@ -27,8 +38,26 @@ class WorldSettings(KindSettings):
     gene_limit: ClassVar[float | None]
     # What a point of score is.
     score_unit: ClassVar[str]
+    # Whether an episode without a capture can score above 0.
+    misses_score: ClassVar[bool] = True
+    # The settings of a config's [controller] and [objective] in this world.
+    controller_type: ClassVar[type[Settings]] = Settings
+    objective_type: ClassVar[type[Objective]] = Objective
+    # The settings that a curriculum may move: numbers that change neither a genome nor how it is bred.
+    gradual: ClassVar[tuple[str, ...]] = ()
 
     predators: int
+    _controller: Settings | None = None  # unless it is the default
+
+    @property
+    def controller(self) -> Any:
+        """The config's [controller]. It shapes genomes and kernels, so the world's settings carry it."""
+        return self._controller or _default_of(self.controller_type)
+
+    def with_controller(self, controller: Settings) -> Self:
+        settings = self.model_copy()
+        settings._controller = None if controller == _default_of(self.controller_type) else controller
+        return settings
 
     @property
     @abstractmethod
@@ -61,7 +90,10 @@ class WorldSettings(KindSettings):
 
     @classmethod
     def modules(cls) -> list[str]:
-        return [f"{package}.settings" for package in super().modules() if not package.endswith(".base")]
+        return [f"{package}.settings" for package in super().modules() if _is_folder(package)]
+
+
+SettingsType = TypeVar("SettingsType", bound=WorldSettings)
 
 
 class Genome(ABC):
@@ -98,6 +130,7 @@ class Batch(NamedTuple):
     first_episodes: Array  # [teams]: the number of each team's first episode
     episodes: int  # in a lifetime
     stream: Stream
+    counting: bool = False  # asks for the tallies that only the kernel can count
 
 
 class BatchScores(NamedTuple):
@@ -105,6 +138,17 @@ class BatchScores(NamedTuple):
     captured: Array  # [teams, episodes]
     robot_steps: int
     learned: Array | None = None  # [teams, predators, genes] at the end of life, where predators learn
+    counted: Mapping[str, Array] = {}  # [teams, episodes] of each, if the batch asked for them
+
+    @property
+    def tallies(self) -> dict[str, Array]:
+        """[teams, episodes] of each, by name."""
+        return {
+            "score": self.scores,
+            "capture_rate": self.captured,
+            "captured_score": self.scores * self.captured,
+            **self.counted,
+        }
 
 
 class Spaces(NamedTuple):
@@ -174,6 +218,11 @@ class World(ABC):
             )
         return genomes
 
+    @property
+    def is_compiled(self) -> bool:
+        """Whether this process has the kernel ready. If not, the first episode may take some seconds."""
+        return True
+
     def warm_up(self) -> None:
         """Compile the kernel, or load it from the cache, so that this is not counted as evolving."""
         if not self._warm:
@@ -214,6 +263,10 @@ class World(ABC):
     def without(self, member: int) -> Self:
         """This world with one predator fewer, and the others starting as they did."""
 
+    def lesions(self, team: Array) -> dict[str, Array]:
+        """The team with one of its faculties taken away, by what is done to it, such as "signals silenced"."""
+        return {}
+
     def measure(self, episode: Episode) -> dict[str, tuple[float, float]]:
         """This world's own measures of an episode, each as (sum, weight) for a mean over episodes."""
         return {}
@@ -244,3 +297,27 @@ def swap_genes(mothers: Array, fathers: Array, swapped: Array) -> Array:
 def poses_of(rows: Array, lane: int) -> Array:
     """One lane of a kernel's [frames, robots] rows, as an episode's poses."""
     return np.stack([rows[name][..., lane] for name in ("x", "y", "cos", "sin")], axis=-1)
+
+
+def named_means(names: Sequence[str], sums: Array, divisors: Sequence[int]) -> dict[str, Array]:
+    """A kernel's [tallies, teams, episodes] sums over robots as `BatchScores.counted`. It may have counted none."""
+    return {
+        name: each / np.float32(divisor) for name, each, divisor in zip(names, sums, divisors, strict=False)
+    }
+
+
+def one_for_each_predator(settings: WorldSettings, name: str, entries: str) -> None:
+    """Refuse a setting that lists some of the predators, but not exactly all."""
+    if (count := len(getattr(settings, name))) not in (0, settings.predators):
+        raise ConfigError(
+            f"world.{name} must be empty or have {settings.predators} {entries}, one for each predator, not {count}.",
+            f"world.{name}",
+        )
+
+
+def without_member(settings: SettingsType, member: int, *names: str) -> SettingsType:
+    """The settings with one predator fewer, also in the named ones that list each predator."""
+    shorter = {
+        name: getattr(settings, name)[:member] + getattr(settings, name)[member + 1 :] for name in names
+    }
+    return settings.model_copy(update={"predators": settings.predators - 1, **shorter})

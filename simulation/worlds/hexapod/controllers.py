@@ -38,12 +38,16 @@ def decide(robots: Array, physics: Physics) -> None:
     for index in range(len(robots) - 1):
         predator = row(robots, index)
         if physics.scripted:
-            predator.gait = closest_gait(predator, physics, prey.x - predator.x, prey.y - predator.y)
+            predator.gait = closest_gait(predator, index, physics, prey.x - predator.x, prey.y - predator.y)
         else:
             _run_program(predator, physics)
     bits = random_bits(prey, prey.steps)
     wandering = where(bits >> 8 < physics.feeding_draws, 0, bits & _FIELD)
-    prey.gait = where(prey.alert != 0, closest_gait(prey, physics, -prey.threat_x, -prey.threat_y), wandering)
+    prey.gait = where(
+        prey.alert != 0,
+        closest_gait(prey, len(robots) - 1, physics, -prey.threat_x, -prey.threat_y),
+        wandering,
+    )
 
 
 @inline
@@ -66,7 +70,7 @@ def _run_program(predator: Robot, physics: Physics) -> None:
 
 
 @inline
-def closest_gait(robot: Robot, physics: Physics, x: Lanes, y: Lanes) -> Lanes:
+def closest_gait(robot: Robot, index: int, physics: Physics, x: Lanes, y: Lanes) -> Lanes:
     """The moving gait that leaves the robot heading most nearly along (x, y)."""
     ahead, left = seen_from(robot, x, y)
     # Runs from -2 to 2 as the angle runs from -180° to 180°, and needs no arctangent.
@@ -74,8 +78,10 @@ def closest_gait(robot: Robot, physics: Physics, x: Lanes, y: Lanes) -> Lanes:
     bearing = where(left < 0, -bearing, bearing)
     gait = 0
     for first in range(0, GAITS, _GROUP):
-        in_group = physics.bearing_gaits[first]
+        in_group = physics.bearing_gaits[index, first]
         for sector in range(first + 1, first + _GROUP):
-            in_group = where(bearing > physics.bearing_edges[sector], physics.bearing_gaits[sector], in_group)
-        gait = where(bearing > physics.bearing_edges[first], in_group, gait)
+            in_group = where(
+                bearing > physics.bearing_edges[index, sector], physics.bearing_gaits[index, sector], in_group
+            )
+        gait = where(bearing > physics.bearing_edges[index, first], in_group, gait)
     return gait

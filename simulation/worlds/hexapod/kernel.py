@@ -8,6 +8,7 @@ from simulation.lanes.recording import record_frame
 from simulation.worlds.hexapod.controllers import decide
 from simulation.worlds.hexapod.motion import reset, step
 from simulation.worlds.hexapod.state import Physics
+from simulation.worlds.hexapod.tallies import count_tallies
 
 _ALL_LANES = (1 << LANES) - 1
 
@@ -22,10 +23,12 @@ def play(
     episodes: Array,
     scores: Array,
     captured: Array,
+    tallies: Array,
     recording: Array,
 ) -> int:
-    """Play each of `teams` in its one of `episodes`, into `scores` and `captured`. Returns the robot-steps.
+    """Play each of `teams` in its one of `episodes`, into `scores`, `captured` and any room in `tallies`.
 
+    Returns the robot-steps.
     A recording is of use only for at most LANES episodes, which then all start at frame 0, in lane order.
     """
     prey = robots[len(robots) - 1]
@@ -37,6 +40,8 @@ def play(
             ended ^= 1 << lane
             if busy >> lane & 1:
                 scores[prey.job[lane]], captured[prey.job[lane]] = prey.score[lane], prey.caught[lane]
+                for tally in range(len(tallies)):
+                    tallies[tally, prey.job[lane]] = prey.tallies[tally, lane]
                 robot_steps += prey.moves[lane]
                 busy ^= 1 << lane
             if waiting < len(teams):
@@ -51,6 +56,8 @@ def play(
             record_frame(robots, recording, frame)
             decide(robots, physics)
             step(robots, physics)
+            if len(tallies):
+                count_tallies(robots, physics)
             frame += 1
             ended = lane_bits(row(robots, len(robots) - 1).score > 0) & busy
 

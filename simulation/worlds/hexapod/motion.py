@@ -4,7 +4,7 @@ from simulation.core.arrays import Array
 from simulation.lanes import Lanes, any_lane, inline, kernel, lookup, row, sqrt, to_float, where
 from simulation.lanes.geometry import squared, turn
 from simulation.lanes.randomness import PLACE_DRAWS, random_heading, random_point, seed
-from simulation.worlds.hexapod.state import Physics, Robot
+from simulation.worlds.hexapod.state import Physics, Robot, stride_of
 
 # Further than any predator in any field.
 _NO_THREAT = 1e6
@@ -52,13 +52,13 @@ def step(robots: Array, physics: Physics) -> None:
     """All move at once, each by its gait. The prey's `score` is then set in each lane whose episode has ended."""
     prey = row(robots, len(robots) - 1)
     prey.moves += 1
-    _walk(prey, physics)
+    _walk(prey, len(robots) - 1, physics)
     threat_x = threat_y = _NO_THREAT
     threat2 = _NO_THREAT * _NO_THREAT
     for index in range(len(robots) - 1):
         predator = row(robots, index)
         prey.moves += 1 - predator.out
-        _walk(predator, physics)
+        _walk(predator, index, physics)
         to_x, to_y = predator.x - prey.x, predator.y - prey.y
         distance2 = where(predator.out != 0, _NO_THREAT * _NO_THREAT, squared(to_x, to_y))
         nearer = distance2 < threat2
@@ -71,11 +71,13 @@ def step(robots: Array, physics: Physics) -> None:
 
 
 @inline
-def _walk(robot: Robot, physics: Physics) -> None:
+def _walk(robot: Robot, index: int, physics: Physics) -> None:
     """Half the turn, the stride, the other half. A robot that has left the field stands for good."""
     robot.gait = where(robot.out != 0, 0, robot.gait)
-    way_x, way_y = turn(robot, lookup(physics.half_cos, robot.gait), lookup(physics.half_sin, robot.gait))
-    stride = lookup(physics.stride, robot.gait)
+    way_x, way_y = turn(
+        robot, lookup(physics.half_cos, index, robot.gait), lookup(physics.half_sin, index, robot.gait)
+    )
+    stride = stride_of(robot, index, physics)
     robot.x, robot.y = robot.x + way_x * stride, robot.y + way_y * stride
     robot.out = where((min(robot.x, robot.y) < 0) | (max(robot.x, robot.y) > physics.field), 1, 0)
 

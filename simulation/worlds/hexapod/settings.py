@@ -8,15 +8,19 @@ from pydantic import model_validator
 
 from simulation.core.measures import Measure
 from simulation.core.settings import ConfigError, setting
-from simulation.worlds.base import WorldSettings
+from simulation.worlds.base import WorldSettings, one_for_each_predator
+from simulation.worlds.hexapod.objective import HexapodObjective
 
 # A gene is a gait in its high five bits and a number of repeats in its low five. Gait 0 stands still.
 FIELD_BITS = 5
 GAITS = 1 << FIELD_BITS
 MAX_CYCLE_GENES = 32
+MAX_PREDATORS = 8
+
+Gaits = tuple[tuple[float, float], ...]
 
 
-def assumed_gaits(sharpest_turn: float = 24, longest_stride: float = 11.4) -> tuple[tuple[float, float], ...]:
+def assumed_gaits(sharpest_turn: float = 24, longest_stride: float = 11.4) -> Gaits:
     """(turn in degrees, stride) of gaits 1 to 31: evenly spread turns, with shorter strides in sharper ones."""
     sharpness = [(gait - 16) / 15 for gait in range(1, GAITS)]
     return tuple(
@@ -39,10 +43,15 @@ class HexapodSettings(WorldSettings):
             "The capture rate from those poses.",
             "share",
         ),
+        *HexapodObjective.measures(),
     )
+    objective_type = HexapodObjective
+    gradual = ("prey_speed", "capture_distance", "feeding", "sight", "steps", "field")
 
     kind: Literal["hexapod"] = "hexapod"
-    predators: int = setting(4, "Predators", "Robots in the team.", source="paper", main=True, between=(1, 8))
+    predators: int = setting(
+        4, "Predators", "Robots in the team.", source="paper", main=True, between=(1, MAX_PREDATORS)
+    )
     starts: Literal["kept", "fresh"] = setting(
         "kept",
         "Starting poses",
@@ -101,7 +110,7 @@ class HexapodSettings(WorldSettings):
     bit_flip_rate: float = setting(
         1 / 300, "Mutation rate", "The chance that a child's bit flips.", source="assumed", between=(0, 1)
     )
-    gaits: tuple[tuple[float, float], ...] = setting(
+    gaits: Gaits = setting(
         assumed_gaits(),
         "Gait table",
         "For each of gaits 1 to 31, how far the robot turns (degrees, left is positive) and moves in a step. "
@@ -112,6 +121,33 @@ class HexapodSettings(WorldSettings):
         columns=("turn", "stride"),
         synonyms={"angle": "turn", "rotation": "turn", "distance": "stride", "length": "stride"},
     )
+    predator_gaits: tuple[Gaits, ...] = setting(
+        (),
+        "Unequal gait tables",
+        "A gait table for each predator. Empty: all have the one above, which the prey always has.",
+        between=(-180, 180),
+        items=(0, MAX_PREDATORS),
+        columns=("turn", "stride"),
+    )
+    prey_speed: float = setting(
+        1.0,
+        "Prey speed",
+        "As a multiple of the gait table's strides.",
+        unit="×",
+        source="paper",
+        between=(0, 5),
+    )
+
+    @model_validator(mode="after")
+    def _each_predator_has_every_gait(self) -> Self:
+        one_for_each_predator(self, "predator_gaits", "tables")
+        for number, gaits in enumerate(self.predator_gaits, 1):
+            if len(gaits) != GAITS - 1:
+                raise ConfigError(
+                    f"Table {number} of world.predator_gaits must have {GAITS - 1} rows, not {len(gaits)}.",
+                    "world.predator_gaits",
+                )
+        return self
 
     @model_validator(mode="after")
     def _predators_can_start_unseen(self) -> Self:
@@ -127,6 +163,12 @@ class HexapodSettings(WorldSettings):
     @property
     def genes(self) -> int:
         return 2 * self.cycle_genes
+
+    @property
+    def gait_tables(self) -> list[Gaits]:
+        """Each robot's, the prey's last."""
+        of_prey = tuple((turn, stride * self.prey_speed) for turn, stride in self.gaits)
+        return [*(self.predator_gaits or [self.gaits] * self.predators), of_prey]
 
     @property
     def episode_work(self) -> float:
@@ -154,6 +196,7 @@ class HexapodSettings(WorldSettings):
     def probes(self) -> dict[str, list[Any]]:
         return {
             "starts": ["kept", "fresh"],
+            "prey_speed": [0.8, 1.0, 1.2],
             "feeding": [0.0, 0.25, 0.5, 0.75],
             "sight": [self.sight * scale for scale in (0.5, 0.75, 1, 1.25)],
             "capture_distance": [self.capture_distance * scale for scale in (0.5, 0.75, 1, 1.5)],

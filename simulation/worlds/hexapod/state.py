@@ -1,15 +1,17 @@
 """What the hexapod kernel works on: a table of robots, the prey last, and the constants of their physics."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from simulation.core.arrays import Array
-from simulation.lanes import LaneField, constants, lane_type
-from simulation.worlds.hexapod.settings import GAITS, MAX_CYCLE_GENES, HexapodSettings
+from simulation.lanes import Constants, LaneField, Lanes, inline, lane_type, lookup
+from simulation.worlds.hexapod.objective import HexapodObjective
+from simulation.worlds.hexapod.settings import GAITS, MAX_CYCLE_GENES, MAX_PREDATORS, Gaits, HexapodSettings
 
 Robot = Any  # a row of lanes
-Physics = Any  # a record of constants
+Physics = Any  # Constants
 
 # A recording keeps the start of each row, so the order matters.
 _SEEN = [
@@ -36,6 +38,7 @@ _REST: list[LaneField] = [
     ("episode", "i4"),
     ("identity", "i4"),  # stays with a robot when others are added or removed, and so does its start
     ("key", "i4", 2),
+    ("tallies", "f4", len(HexapodObjective.counted())),  # the prey keeps the episode's
     ("program", "i4", 2 * MAX_CYCLE_GENES),
 ]
 SEEN = lane_type(_SEEN)
@@ -43,9 +46,10 @@ ROBOT = lane_type([*_SEEN, *_REST])
 
 
 def physics_of(settings: HexapodSettings, scripted: bool) -> Physics:
-    turns, strides = np.array([(0, 0), *settings.gaits], float).T
-    edges, gaits = _gaits_by_bearing(turns, strides)
-    return constants(
+    tables = settings.gait_tables
+    by_robot = [_gait_constants(gaits) for gaits in tables + tables[-1:] * (MAX_PREDATORS + 1 - len(tables))]
+    return Constants(
+        {},
         steps=settings.steps,
         field=settings.field,
         sight=settings.sight,
@@ -55,12 +59,26 @@ def physics_of(settings: HexapodSettings, scripted: bool) -> Physics:
         fresh_starts=settings.starts == "fresh",
         cycle_genes=settings.cycle_genes,
         scripted=scripted,
-        half_cos=_rounded(np.cos(np.radians(turns / 2))),
-        half_sin=_rounded(np.sin(np.radians(turns / 2))),
-        stride=strides,
-        bearing_edges=edges,
-        bearing_gaits=gaits,
+        **{name: [robot[name] for robot in by_robot] for name in by_robot[0]},
     )
+
+
+@inline
+def stride_of(robot: Robot, index: int, physics: Physics) -> Lanes:
+    return lookup(physics.stride, index, robot.gait)
+
+
+@lru_cache(64)
+def _gait_constants(gaits: Gaits) -> dict[str, Array]:
+    turns, strides = np.array([(0, 0), *gaits], float).T
+    edges, by_bearing = _gaits_by_bearing(turns, strides)
+    return {
+        "half_cos": _rounded(np.cos(np.radians(turns / 2))),
+        "half_sin": _rounded(np.sin(np.radians(turns / 2))),
+        "stride": strides,
+        "bearing_edges": edges,
+        "bearing_gaits": by_bearing,
+    }
 
 
 def _rounded(values: Array) -> Array:

@@ -10,9 +10,19 @@ from numpy.typing import ArrayLike
 from simulation.core.arrays import Array
 from simulation.core.episode import Episode
 from simulation.core.streams import Stream
-from simulation.lanes import LANES, lane_table
+from simulation.lanes import LANES, is_compiled_for, lane_table
 from simulation.lanes.recording import NO_RECORDING, empty_recording
-from simulation.worlds.base import Batch, BatchScores, Pursuit, Spaces, World, poses_of
+from simulation.worlds.base import (
+    Batch,
+    BatchScores,
+    Pursuit,
+    Spaces,
+    World,
+    named_means,
+    poses_of,
+    without_member,
+)
+from simulation.worlds.hexapod import tallies
 from simulation.worlds.hexapod.controllers import PLACE_SHIFT, decide, write_programs
 from simulation.worlds.hexapod.genome import CyclicGenome
 from simulation.worlds.hexapod.kernel import play
@@ -41,6 +51,10 @@ class HexapodWorld(World, settings=HexapodSettings):
         self._members = list(range(settings.predators)) if members is None else members
         self._at_home: Array | None = None
 
+    @property
+    def is_compiled(self) -> bool:
+        return is_compiled_for(play, self.physics)
+
     def new_robots(self) -> Array:
         """A table with the run's kept starting poses in it."""
         robots = lane_table(ROBOT, self.predators + 1)
@@ -56,10 +70,16 @@ class HexapodWorld(World, settings=HexapodSettings):
         if batch.episodes > 1:
             teams = teams.repeat(batch.episodes, axis=0)
             episodes = (episodes[:, None] + np.arange(batch.episodes)).ravel()
-        scores, captured, robot_steps = self._play(batch.genomes, teams, episodes, batch.stream)
-        return BatchScores(
-            scores.reshape(-1, batch.episodes), captured.reshape(-1, batch.episodes), robot_steps
+        scores, captured, sums, robot_steps = self._play(
+            batch.genomes, teams, episodes, batch.stream, counting=batch.counting
         )
+        shape = (len(batch.teams), batch.episodes)
+        counted = (
+            named_means(tallies.NAMES, sums.reshape(-1, *shape), tallies.divisors(self.predators))
+            if batch.counting
+            else {}
+        )
+        return BatchScores(scores.reshape(shape), captured.reshape(shape), robot_steps, counted=counted)
 
     def record(
         self, team: Array, stream: Stream, numbers: range, lifetime: int, detail: bool
@@ -91,14 +111,14 @@ class HexapodWorld(World, settings=HexapodSettings):
         return world, np.zeros((self.predators, self.genes), self.genome.dtype)
 
     def without(self, member: int) -> Self:
-        settings = self.settings.model_copy(update={"predators": self.predators - 1})
+        settings = without_member(self.settings, member, "predator_gaits")
         return type(self)(settings, self._stream, self._members[:member] + self._members[member + 1 :])
 
     def inspect(self, team: Array) -> dict[str, Any]:
         genes = np.stack(np.divmod(team, GAITS), axis=-1)
         return {
             "cycles": genes.reshape(len(team), 2, -1, 2).tolist(),
-            "gaits": [[0, 0], *self.settings.gaits],
+            "gaits": [[[0, 0], *gaits] for gaits in self.settings.gait_tables],
         }
 
     def variants(self) -> dict[str, Self]:
@@ -132,14 +152,21 @@ class HexapodWorld(World, settings=HexapodSettings):
         return programs
 
     def _play(
-        self, genomes: Array, teams: Array, episodes: Array, stream: Stream, recording: Array = NO_RECORDING
-    ) -> tuple[Array, Array, int]:
+        self,
+        genomes: Array,
+        teams: Array,
+        episodes: Array,
+        stream: Stream,
+        recording: Array = NO_RECORDING,
+        counting: bool = False,
+    ) -> tuple[Array, Array, Array, int]:
+        sums = np.empty((tallies.TALLIES * counting, len(teams)), np.float32)
         scores, captured = np.empty(len(teams), np.float32), np.empty(len(teams), bool)
         robots, programs = self.new_robots(), self.programs_of(genomes)
         robot_steps = play(
-            robots, self.physics, stream.key, programs, teams, episodes, scores, captured, recording
+            robots, self.physics, stream.key, programs, teams, episodes, scores, captured, sums, recording
         )
-        return scores, captured, robot_steps
+        return scores, captured, sums, robot_steps
 
 
 class HexapodPursuit(Pursuit):

@@ -6,9 +6,10 @@ import numpy as np
 
 from simulation.core.arrays import Array
 from simulation.lanes import LANES, kernel, lane_table
+from simulation.worlds.khepera.network import SENSORS
 from simulation.worlds.khepera.sensors import sense
-from simulation.worlds.khepera.settings import SENSORS, KheperaSettings
-from simulation.worlds.khepera.state import ROBOT, Physics, physics_of
+from simulation.worlds.khepera.settings import KheperaSettings
+from simulation.worlds.khepera.state import Physics, new_obstacles, physics_of, row_types
 
 _BODY_MM = 55.0
 _MIDDLE_MM = 50_000.0  # so far from the walls that none is in sight
@@ -25,7 +26,9 @@ class Bench:
             np.resize(grid, (batches, LANES))
             for grid in np.meshgrid(gaps_mm, np.radians(bearings), indexing="ij")
         )
-        self._pairs = lane_table(ROBOT, 2 * batches).reshape(batches, 2)
+        self._pairs = lane_table(row_types(KheperaSettings().controller).whole, 2 * batches).reshape(
+            batches, 2
+        )
         self._pairs["x"] = self._pairs["y"] = _MIDDLE_MM
         robot = self._pairs[:, 0]
         robot["cos"], robot["sin"] = -np.cos(bearing), np.sin(bearing)
@@ -36,12 +39,12 @@ class Bench:
 
     def readings(self, settings: KheperaSettings) -> Array:
         """[gaps, bearings, sensors], without noise."""
-        _sense_each(self._pairs, physics_of(settings.model_copy(update=_CONDITIONS)))
+        _sense_each(self._pairs, new_obstacles(settings), physics_of(settings.model_copy(update=_CONDITIONS)))
         by_lane = self._pairs["inputs"][:, 0, :SENSORS].swapaxes(1, 2)
         return by_lane.ravel()[: math.prod(self._shape)].reshape(self._shape)
 
 
 @kernel
-def _sense_each(pairs: Array, physics: Physics) -> None:
+def _sense_each(pairs: Array, obstacles: Array, physics: Physics) -> None:
     for robots in pairs:
-        sense(robots, physics, 0)
+        sense(robots, obstacles, physics, 0)

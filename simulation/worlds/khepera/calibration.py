@@ -13,7 +13,8 @@ from scipy.optimize import approx_fprime, least_squares
 
 from simulation.core.arrays import Array
 from simulation.worlds.khepera.bench import Bench
-from simulation.worlds.khepera.settings import SENSORS, KheperaSettings
+from simulation.worlds.khepera.network import SENSORS
+from simulation.worlds.khepera.settings import KheperaSettings
 
 MAX_FILE_BYTES = 5_000_000
 THINGS = ("wall", "robot")

@@ -7,7 +7,7 @@ import numpy as np
 from simulation.core.arrays import Array
 from simulation.core.streams import Stream
 from simulation.worlds.base import Genome, swap_genes
-from simulation.worlds.khepera.settings import MAX_WEIGHT
+from simulation.worlds.khepera.network import MAX_WEIGHT
 
 
 @dataclass(frozen=True)

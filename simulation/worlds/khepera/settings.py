@@ -9,13 +9,13 @@ from pydantic import model_validator
 
 from simulation.core.measures import Measure
 from simulation.core.settings import ConfigError, Requirement, above, equals, setting
-from simulation.worlds.base import WorldSettings
+from simulation.worlds.base import WorldSettings, one_for_each_predator
+from simulation.worlds.khepera.floor import MAX_OBSTACLES, check_obstacles, check_room
+from simulation.worlds.khepera.network import MAX_WEIGHT, PREY_GENES, SENSORS, KheperaController
+from simulation.worlds.khepera.objective import KheperaObjective
 
-SENSORS = 8
-# A controller has a weight from each input to the left wheel, the same to the right wheel, and one bias.
-PREY_GENES = 2 * SENSORS + 1
-PREDATOR_GENES = 4 * SENSORS + 1
-MAX_WEIGHT = 10
+MAX_PREDATORS, MAX_PREY = 12, 4
+MAX_ROBOTS = MAX_PREDATORS + MAX_PREY
 # Predators within this many body diameters of a prey form its group: 165 mm by default.
 GROUP_BODIES = 3
 # A free prey of the paper's size and speed gets out of any corner in fewer than this many cycles.
@@ -31,6 +31,13 @@ _PER_SENSOR = (SENSORS, SENSORS)
 
 _HAS_PREDATORS = above("world.predators", 0)
 _LEARNS = equals("world.learning", True)
+_SCATTERS = Requirement(
+    "world.scattered_obstacles",
+    "is above 0",
+    lambda config: (
+        config.world.scattered_obstacles or config.curriculum.starts.get("world.scattered_obstacles")
+    ),
+)
 _METHOD_MUTATES = Requirement(
     "method.kind", "is one that mutates genes", lambda config: config.method.mutates
 )
@@ -50,15 +57,35 @@ class KheperaSettings(WorldSettings):
     measures: ClassVar[tuple[Measure, ...]] = (
         Measure("stability_index", "Stability index", "How steadily predators keep formation around a prey."),
         Measure(
-            "wall_share", "Held at a wall", "The share of held cycles that a prey spent at a wall.", "share"
+            "wall_share",
+            "Held at a wall",
+            "The share of held cycles that a prey spent at a wall or obstacle.",
+            "share",
         ),
+        *KheperaObjective.measures(),
+    )
+    misses_score = False
+    controller_type = KheperaController
+    objective_type = KheperaObjective
+    gradual = (
+        *(
+            "prey_speed",
+            "speed_mm_s",
+            "prey",
+            "cycles",
+            "arena_mm",
+            "noise_mm",
+            "light_range",
+            "learning_rate",
+        ),
+        *("scattered_obstacles", "scattered_radius_mm"),
     )
 
     kind: Literal["khepera"] = "khepera"
     predators: int = setting(
-        3, "Predators", "Robots in the team.", source="paper", main=True, between=(0, 12)
+        3, "Predators", "Robots in the team.", source="paper", main=True, between=(0, MAX_PREDATORS)
     )
-    prey: int = setting(1, "Prey", "Robots to immobilise.", source="paper", main=True, between=(1, 4))
+    prey: int = setting(1, "Prey", "Robots to immobilise.", source="paper", main=True, between=(1, MAX_PREY))
     learning: bool = setting(
         False,
         "Lifetime learning",
@@ -85,13 +112,48 @@ class KheperaSettings(WorldSettings):
     cycles: int = setting(
         1000, "Episode length", "Cycles in an episode.", unit="cycles", source="paper", between=(1, 10_000)
     )
+    arena: Literal["square", "round", "wrapped"] = setting(
+        "square",
+        "Arena",
+        "A walled square, a walled circle, or a square without walls whose opposite edges meet.",
+        source="paper",
+    )
     arena_mm: float = setting(
         1000.0,
         "Arena side",
-        "The paper says 1000 cm, at which robots hardly ever meet; we read it as 1000 mm.",
+        "Or a round one's diameter. The paper says 1000 cm, at which robots hardly ever meet; we read it as 1000 mm.",
         unit="mm",
         source="assumed",
         between=(100, 100_000),
+    )
+    obstacles: tuple[tuple[float, float, float], ...] = setting(
+        (),
+        "Discs",
+        "Round obstacles. Places count from the arena's lower left corner.",
+        unit="mm",
+        between=(0, 100_000),
+        items=(0, MAX_OBSTACLES),
+        columns=("x", "y", "radius"),
+    )
+    walls: tuple[tuple[float, float, float, float], ...] = setting(
+        (),
+        "Inner walls",
+        "Thin, straight obstacles, each from one place to another.",
+        unit="mm",
+        between=(0, 100_000),
+        items=(0, MAX_OBSTACLES),
+        columns=("x1", "y1", "x2", "y2"),
+    )
+    scattered_obstacles: int = setting(
+        0, "Scattered discs", "Discs that are placed anew in each episode.", between=(0, MAX_OBSTACLES)
+    )
+    scattered_radius_mm: float = setting(
+        50.0,
+        "Radius of scattered discs",
+        "They may overlap each other.",
+        unit="mm",
+        between=(1, 25_000),
+        only_if=[_SCATTERS],
     )
     body_mm: float = setting(
         55.0, "Body diameter", "Every robot is a disc.", unit="mm", source="paper", between=(10, 500)
@@ -104,6 +166,14 @@ class KheperaSettings(WorldSettings):
     )
     speed_mm_s: float = setting(
         80.0, "Predator speed", "A wheel's top speed.", unit="mm/s", source="assumed", between=(1, 1000)
+    )
+    predator_speeds: Numbers = setting(
+        (),
+        "Unequal speeds",
+        "Each predator's top speed, as a multiple of the predator speed. Empty: all are alike.",
+        unit="×",
+        between=(0, 5),
+        items=(0, MAX_PREDATORS),
     )
     prey_speed: float = setting(
         1.2, "Prey speed", "As a multiple of the predators'.", unit="×", source="paper", between=(0, 5)
@@ -259,15 +329,43 @@ class KheperaSettings(WorldSettings):
         return self
 
     @model_validator(mode="after")
+    def _obstacles_fit(self) -> Self:
+        if self.obstacle_count > MAX_OBSTACLES:
+            raise ConfigError(
+                f"world.obstacles, world.walls and world.scattered_obstacles may come to at most {MAX_OBSTACLES} "
+                f"together, not {self.obstacle_count}.",
+                "world.scattered_obstacles" if self.scattered_obstacles else "world.walls",
+            )
+        if self.scattered_obstacles and self.scattered_radius_mm > self.arena_mm / 4:
+            raise ConfigError(
+                f"world.scattered_radius_mm must be at most a quarter of the arena's side ({self.arena_mm / 4:g}), "
+                f"not {self.scattered_radius_mm:g}.",
+                "world.scattered_radius_mm",
+            )
+        sensed_mm = math.ceil(self.body_mm + self.notice_mm(self.robot_reach_mm + self.wall_reach_mm))
+        if self.arena == "wrapped" and self.arena_mm < 4 * sensed_mm:
+            raise ConfigError(
+                f"world.arena_mm must be at least {4 * sensed_mm} for a wrapped arena, not {self.arena_mm:g}, or "
+                "a robot could sense one thing on two sides.",
+                "world.arena_mm",
+            )
+        if self.obstacle_count or self.arena == "round":
+            check_obstacles(self.scene())
+            check_room(self.scene(), self.robots, self.scattered_obstacles, self.scattered_radius_mm)
+        return self
+
+    @model_validator(mode="after")
     def _steps_are_short(self) -> Self:
-        # A longer step could jump through a body, or turn further than the kernel's series is good for.
+        # A longer step could jump a wall or a body, or turn further than the kernel's series is good for.
+        one_for_each_predator(self, "predator_speeds", "speeds")
         longest_mm = min(self.body_mm, self.axle_mm) / 2
-        fastest = longest_mm / (self.cycle_s * max(self.prey_speed, 1))
+        fastest = longest_mm / (self.cycle_s * max(self.prey_speed, *(self.predator_speeds or [1]), 1e-9))
         if self.speed_mm_s > fastest:
             raise ConfigError(
                 f"world.speed_mm_s must be at most {math.floor(fastest * 10) / 10:g}, not {self.speed_mm_s:g}: "
-                f"no robot may move more than {longest_mm:g} mm (half its body or axle) in a cycle. For "
-                "faster robots, shorten world.cycle_s.",
+                f"no robot may move more than {longest_mm:g} mm (half its body or axle) in a cycle, or it could "
+                "jump a wall, and world.prey_speed and world.predator_speeds multiply it. For faster "
+                "robots, shorten world.cycle_s.",
                 "world.speed_mm_s",
             )
         return self
@@ -309,11 +407,26 @@ class KheperaSettings(WorldSettings):
 
     @property
     def genes(self) -> int:
-        return PREDATOR_GENES * (2 if self.learning else 1)
+        return int(self.controller.genes + self.learning * self.controller.wheel_genes)
+
+    @property
+    def obstacle_count(self) -> int:
+        return len(self.obstacles) + len(self.walls) + self.scattered_obstacles
+
+    @property
+    def steps_mm(self) -> list[float]:
+        """How far each robot can move in a cycle, predators first."""
+        speeds = [*(self.predator_speeds or [1] * self.predators), *[self.prey_speed] * self.prey]
+        return [self.speed_mm_s * self.cycle_s * speed for speed in speeds]
+
+    def notice_mm(self, reach_mm: Numbers) -> float:
+        """The widest gap over which a robot could sense or touch a thing in the coming cycle."""
+        return max(max(reach_mm) + 1.5 * self.noise_mm, 2 * max(self.steps_mm)) + 1
 
     @property
     def episode_work(self) -> float:
-        return self.cycles * self.robots * (0.6 + 0.1 * self.robots) * (1.25 if self.learning else 1)
+        robot_step = 0.6 + 0.1 * self.robots + 0.15 * self.obstacle_count + max(self.genes - 33, 0) / 300
+        return self.cycles * self.robots * robot_step + 0.2 * self.predators * self.genes
 
     def scene(self) -> dict[str, Any]:
         return {
@@ -321,7 +434,10 @@ class KheperaSettings(WorldSettings):
             "radius": self.body_mm / 2,
             "unit": "mm",
             "seconds_per_frame": self.cycle_s,
-            "walls": True,
+            "shape": self.arena,
+            "walls": self.arena != "wrapped",
+            "discs": [list(disc) for disc in self.obstacles],
+            "segments": [list(wall) for wall in self.walls],
             "reach": GROUP_BODIES * self.body_mm,
             "contact": self.body_mm,
         }

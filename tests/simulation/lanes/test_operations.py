@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from simulation import lanes
-from simulation.lanes import LANES, constants, geometry, inline, kernel, lane_table, lane_type, row, where
+from simulation.lanes import LANES, Constants, geometry, inline, kernel, lane_table, lane_type, row, where
 
 SAMPLES = 2048
 FLOAT_EDGES = [0.0, -0.0, 1.0, -1.0, 0.5, 1e-45, 1e-38, 3.4e38, -3.4e38, np.inf, -np.inf, np.nan]
@@ -126,7 +126,7 @@ CASES = {
     "abs": unary(abs, floats),
     "sqrt": Case((floats,), lambda a, b, c, given: lanes.sqrt(a), np.sqrt),
     "to_float": Case((integers,), lambda a, b, c, given: lanes.to_float(a), np.float32),
-    "lookup": Case((below(len(TABLE)),), lambda a, b, c, given: lanes.lookup(given.table, a), TABLE.take),
+    "lookup": Case((below(len(TABLE)),), lambda a, b, c, given: lanes.lookup(given.table, 1, a), TABLE.take),
     "lane_bits": Case(
         (below(2),),
         lambda a, b, c, given: lanes.lane_bits(a > 0),
@@ -163,7 +163,7 @@ def on_lanes(operation, operands, result_type):
             values = row(table, index)
             values.result = apply(values.a, values.b, values.c, given)
 
-    apply_to_each(table, constants(table=TABLE))
+    apply_to_each(table, Constants({}, table=[-TABLE, TABLE]))
     return table["result"].ravel()
 
 

@@ -16,7 +16,10 @@ Rules = namedtuple("Rules", [*NUMBERS, "turns", "strides"])
 
 
 def rules_of(settings):
-    turns, strides = np.array([(0, 0), *settings.gaits], float).T
+    """Turns and strides are [robots, gaits]."""
+    tables = [*(settings.predator_gaits or [settings.gaits] * settings.predators), settings.gaits]
+    turns, strides = np.array([[(0, 0), *gaits] for gaits in tables], float).transpose(2, 0, 1).copy()
+    strides[-1] *= settings.prey_speed
     return Rules(*(getattr(settings, name) for name in NUMBERS), np.radians(turns), strides.copy())
 
 
@@ -39,9 +42,13 @@ def play(rules, team, starts, stream_key, episode, path):
         for robot in range(prey + 1):
             if not out[robot]:
                 gait = prey_gait if robot == prey else next_gait(rules, team, robot, cycle, gene, repeats)
-                x[robot] += rules.strides[gait] * math.cos(heading[robot] + rules.turns[gait] / 2)
-                y[robot] += rules.strides[gait] * math.sin(heading[robot] + rules.turns[gait] / 2)
-                heading[robot] += rules.turns[gait]
+                x[robot] += rules.strides[robot, gait] * math.cos(
+                    heading[robot] + rules.turns[robot, gait] / 2
+                )
+                y[robot] += rules.strides[robot, gait] * math.sin(
+                    heading[robot] + rules.turns[robot, gait] / 2
+                )
+                heading[robot] += rules.turns[robot, gait]
                 out[robot] = not (0 <= x[robot] <= rules.field and 0 <= y[robot] <= rules.field)
                 robot_steps += 1
         if step < len(path):
@@ -79,10 +86,10 @@ def fleeing_gait(rules, wanted_turn):
     wanted_turn = (wanted_turn + math.pi) % math.tau - math.pi
     best, least = 0, math.inf
     for gait in range(1, 32):
-        miss = abs(rules.turns[gait] - wanted_turn)
+        miss = abs(rules.turns[-1, gait] - wanted_turn)
         miss = min(miss, math.tau - miss)
-        if rules.strides[gait] > 0 and (
-            miss < least or (miss == least and rules.strides[gait] > rules.strides[best])
+        if rules.strides[-1, gait] > 0 and (
+            miss < least or (miss == least and rules.strides[-1, gait] > rules.strides[-1, best])
         ):
             best, least = gait, miss
     return best

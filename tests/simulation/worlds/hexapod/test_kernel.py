@@ -3,7 +3,7 @@ import pytest
 
 from simulation.core.streams import Stream
 from simulation.worlds.base import Batch, build_world
-from simulation.worlds.hexapod.settings import HexapodSettings
+from simulation.worlds.hexapod.settings import HexapodSettings, assumed_gaits
 from tests.simulation.worlds.hexapod import reference
 
 STREAM = Stream().child("hexapod tests")
@@ -81,8 +81,9 @@ ODD_GAITS = [(turn, stride) for turn in (-170, -60, -5, 2, 30, 120) for stride i
         {"predators": 1, "starts": "fresh"},
         {"predators": 8, "starts": "fresh", "capture_distance": 30},
         {"starts": "fresh", "gaits": ODD_GAITS, "cycle_genes": 3, "feeding": 0.6, "steps": 60},
+        {"predators": 2, "predator_gaits": [ODD_GAITS, assumed_gaits(40, 14)], "prey_speed": 0.7},
     ],
-    ids=["paper", "alone", "crowd", "odd gaits"],
+    ids=["paper", "alone", "crowd", "odd gaits", "unequal"],
 )
 def test_whole_episodes_agree_with_the_plain_reference(changes):
     rules = HexapodSettings(**changes)

@@ -11,64 +11,7 @@ from simulation.evolution.evaluation import Evaluator
 from simulation.worlds.base import Batch, build_world
 from simulation.worlds.khepera.settings import KheperaSettings
 from tests.simulation.worlds.khepera import reference
-from tests.simulation.worlds.reference_randomness import key_of, point
-
-STREAM = Stream().child("khepera tests")
-
-
-def hunters(world, stream=STREAM):
-    """Chasers with some random weights added, so that robots both meet and use every input."""
-    team = world.genome.random(stream, world.predators, world.genes)
-    team[:, :33] = team[:, :33] * 0.2 + world.chaser_weights()
-    return team.clip(-10, 10)
-
-
-def recorded(world, team, number=0, detail=False):
-    return next(world.record(team, STREAM, range(number, number + 1), 1, detail))
-
-
-@pytest.mark.parametrize(
-    "changes",
-    [
-        {"predators": 0},
-        {"predators": 3},
-        {"predators": 3, "learning": True, "learning_rate": 0.2},
-        {"predators": 6, "prey": 2, "arena_mm": 500},
-        {"predators": 12, "prey": 4, "arena_mm": 480, "cycles": 25},
-        {"predators": 3, "shadows": False, "noise_mm": 15, "light_range": 0.4, "hold_rule": "zero_speed"},
-        {"predators": 4, "body_mm": 80, "axle_mm": 70, "speed_mm_s": 250, "arena_mm": 600},
-    ],
-    ids=str,
-)
-def test_every_cycle_agrees_with_the_plain_reference(changes):
-    rules = KheperaSettings(**{"arena_mm": 350, "cycles": 80} | changes)
-    world = build_world(rules, STREAM)
-    team = hunters(world)
-    episode = recorded(world, team, number=5, detail=True)
-    keys = [key_of(STREAM.key, 5, identity) for identity in [*range(rules.predators), *range(-rules.prey, 0)]]
-    inputs = np.concatenate([episode.channels["infrared"], episode.channels["light"]], axis=2)
-    weights = [*team[:, :33].astype(float), *[np.array(rules.prey_weights)] * rules.prey]
-    compared = 0
-    for cycle in range(rules.cycles):
-        plain = reference.Reference(rules, episode.poses[cycle])
-        sensed = [plain.inputs(robot, point(keys[robot], cycle)) for robot in range(rules.robots)]
-        for robot, expected in enumerate(sensed):
-            seen = inputs[cycle, robot, : len(expected)]
-            assert plain.close_call or seen == pytest.approx(expected, abs=1e-4)
-            wheels = 2 * reference.logistic_outputs(weights[robot], seen) - 1
-            assert episode.channels["wheels"][cycle, robot] == pytest.approx(wheels, abs=1.5e-3)
-            if rules.learning and robot < rules.predators:
-                taught = reference.learned(weights[robot], team[robot, 33:], seen, rules.learning_rate)
-                weights[robot] = episode.channels["weights"][cycle, robot].astype(float)
-                assert weights[robot] == pytest.approx(taught, abs=4e-4)
-            plain.move(robot, episode.channels["wheels"][cycle, robot])
-        if not plain.close_call:
-            compared += 1
-            headings = [(math.cos(heading), math.sin(heading)) for heading in plain.headings]
-            assert episode.poses[cycle + 1, :, :2] == pytest.approx(np.array(plain.places), abs=2e-3)
-            assert episode.poses[cycle + 1, :, 2:] == pytest.approx(np.array(headings), abs=1e-4)
-    assert compared > rules.cycles / 2
-    assert inputs[..., :8].max() > 0.3
+from tests.simulation.worlds.khepera.specs import STREAM, hunters
 
 
 @pytest.mark.parametrize("rule", ["confined", "zero_speed"])
