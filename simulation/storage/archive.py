@@ -37,6 +37,11 @@ def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+def has_manifest(files: Files) -> bool:
+    """A bundle's, and not some other file of that name."""
+    return layout.MANIFEST in files and f'"{_FORMAT_NAME}"'.encode() in files.read(layout.MANIFEST)
+
+
 def write_archive(file: IO[bytes], files: Iterable[tuple[str, bytes]]) -> None:
     checksums = {}
     with zipfile.ZipFile(file, "w") as archive:
@@ -133,18 +138,14 @@ class Archive(Files):
         return top
 
     def _manifest(self) -> _Manifest | None:
-        if layout.MANIFEST not in self:
+        if not has_manifest(self):
             return None
         try:
             manifest = _Manifest.model_validate_json(self.read(layout.MANIFEST))
         except ValidationError:
-            manifest = None
-        if manifest and manifest.format == _FORMAT_NAME:
-            self.check_format(manifest.version)
-            return manifest
-        if layout.README in self and layout.EXPERIMENT in self:  # which only a bundle has
-            raise self._altered(f"its {layout.MANIFEST} cannot be read")
-        return None
+            raise self._altered(f"its {layout.MANIFEST} cannot be read") from None
+        self.check_format(manifest.version)
+        return manifest
 
     def _seal(self, checksums: dict[str, str], strays_allowed: bool) -> None:
         present = self._entries.keys() - {layout.MANIFEST}

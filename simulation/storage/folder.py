@@ -18,6 +18,7 @@ from simulation.config_files import to_toml
 from simulation.core.version import ENGINE_VERSION
 from simulation.evolution.history import empty
 from simulation.storage import config_copy, layout
+from simulation.storage.archive import has_manifest
 from simulation.storage.configs import study_difference
 from simulation.storage.episodes import with_episodes
 from simulation.storage.errors import StorageError, explaining_faults, refusing
@@ -105,14 +106,9 @@ class Folder:
 
     def _begin(self, notes: str | None) -> None:
         """Bring the folder to this config and to today's format, in an order that a crash cannot spoil."""
-        stored, runs = self._stored, self.path / "runs"
+        stored = self._stored
         older = stored.format_1_runs.names if stored and stored.format_1_runs else {}
-        for draft in [*self.path.glob(f"{DRAFT}*"), *self.path.glob(f"*/{DRAFT}*")]:
-            _remove(draft)
-        for replaced in list(runs.glob(f"*{layout.REPLACED}")):
-            _remove(replaced) if replaced.with_suffix("").exists() else replaced.rename(
-                replaced.with_suffix("")
-            )
+        self._tidy()
         if self._found:
             self._report = written_report(self.path, [run.outcome() for run in self._found.values()])
         lengths = [[run.config.generations for run in each.values()] for each in (self._found, self.runs)]
@@ -128,13 +124,21 @@ class Folder:
             description_files(self.config, (stored.notes if stored else "") if notes is None else notes)
         )
         self._write_config()
-        # An unpacked bundle's manifest would soon be untrue.
-        for name in [*older.values(), *([layout.MANIFEST] if self._is_unpacked_bundle() else [])]:
+        for name in older.values():
             _remove(self.path / name)
+        if stored and has_manifest(stored.files):  # that of an unpacked bundle, which would soon be untrue
+            _remove(self.path / layout.MANIFEST)
         self._found = {}
 
-    def _is_unpacked_bundle(self) -> bool:
-        return self._stored is not None and layout.README in self._stored.files
+    def _tidy(self) -> None:
+        """After a crash."""
+        for draft in [*self.path.glob(f"{DRAFT}*"), *self.path.glob(f"*/{DRAFT}*")]:
+            _remove(draft)
+        for replaced in list(self.path.glob(f"runs/*{layout.REPLACED}")):
+            if replaced.with_suffix("").exists():
+                _remove(replaced)
+            else:
+                replaced.rename(replaced.with_suffix(""))
 
     def _write_config(self) -> None:
         path, fresh = self.path / layout.CONFIG, to_toml(self.config).encode()
@@ -228,4 +232,7 @@ def holds_study(path: Path | None, config: Config) -> bool:
 
 
 def _remove(path: Path) -> None:
-    shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

@@ -31,7 +31,12 @@ def test_the_guides_examples_run_without_django(tmp_path):
         "assert simulation.evolve(own, threads=2).runs()[0]['digest'] == climbed.runs()[0]['digest']\n"
     )
     run_script("\n".join([*examples, elsewhere, "assert 'django' not in sys.modules"]), tmp_path)
-    assert {path.name for path in tmp_path.iterdir()} == {"curves.pdf", "episode.png", "heat-maps.svg"}
+    assert {path.name for path in tmp_path.iterdir()} == {
+        "curves.pdf",
+        "episode.png",
+        "heat-maps.svg",
+        "pilot.zip",
+    }
 
 
 def test_the_manual_states_the_rules_that_the_page_shows():
