@@ -45,10 +45,19 @@ export function poseAt(episode, robot, time) {
   const [x, y, heading] = [episode.x[robot], episode.y[robot], episode.heading[robot]];
   const turn = heading[after] - heading[before];
   return {
-    x: x[before] + share * (x[after] - x[before]),
-    y: y[before] + share * (y[after] - y[before]),
+    x: x[before] + share * shortest(episode.scene, x[after] - x[before]),
+    y: y[before] + share * shortest(episode.scene, y[after] - y[before]),
     heading: heading[before] + share * (turn - TURN * Math.round(turn / TURN)),
   };
+}
+
+/**
+ * @param {Record<string, any>} scene
+ * @param {number} offset Along one axis.
+ * @returns {number} The same by the shortest way, which in a wrapped arena may cross an edge.
+ */
+export function shortest({ shape, size }, offset) {
+  return shape === "wrapped" ? offset - size * Math.round(offset / size) : offset;
 }
 
 /**

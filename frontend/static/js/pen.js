@@ -143,12 +143,32 @@ export class Pen {
   }
 
   /**
-   * The scene's outline.
-   * @param {number} size
-   * @param {Ink} ink
+   * Draw only inside an outline.
+   * @param {(path: CanvasPath) => void} trace
+   * @param {() => void} draw
    */
-  square(size, ink) {
-    this.shape(ink, (path) => path.rect(0, 0, size, size));
+  within(trace, draw) {
+    this.#context.save();
+    this.#context.beginPath();
+    trace(this.#context);
+    this.#context.clip();
+    draw();
+    this.#context.restore();
+  }
+
+  /**
+   * Draw as if the whole scene lay elsewhere.
+   * @param {Point} offset
+   * @param {() => void} draw
+   */
+  shifted({ x, y }, draw) {
+    const centre = this.#centre;
+    this.#context.save();
+    this.#context.translate(x, y);
+    this.#centre = { x: centre.x - x, y: centre.y - y };
+    draw();
+    this.#centre = centre;
+    this.#context.restore();
   }
 
   /**
@@ -179,6 +199,7 @@ export class Pen {
    */
   tag(word, left, top) {
     const [halfWidth, halfHeight] = [7 + 3.2 * word.length, 9];
+    if (left < -halfWidth || left > this.#width + halfWidth) return;
     const middle = Math.max(halfWidth, Math.min(left, this.#width - halfWidth));
     const { x, y } = this.toWorld(middle - halfWidth, top + halfHeight);
     const [width, height] = [2 * halfWidth * this.pixel, 2 * halfHeight * this.pixel];

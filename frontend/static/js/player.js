@@ -6,7 +6,7 @@ import { resultOf } from "./episode.js";
 import { number } from "./format.js";
 import { schedule } from "./schedule.js";
 import { Ticker } from "./ticker.js";
-import { worldOf } from "./worlds/index.js";
+import { keyOf, worldOf } from "./worlds/index.js";
 
 /** @typedef {import("./episode.js").Episode & {generation: number, label: string}} Episode */
 
@@ -64,7 +64,7 @@ export class Player {
     setText(this.#part("title"), team);
     setText(this.#part("result"), result);
     setText(this.#part("note"), "");
-    setText(this.#part("key"), worldOf(episode).key);
+    setText(this.#part("key"), keyOf(episode));
     this.#part("canvas").ariaLabel = `A pursuit. ${team}: ${result}`;
     this.#part("time").max = episode.frames - 1;
     this.seek(0);

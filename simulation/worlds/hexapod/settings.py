@@ -28,6 +28,10 @@ def assumed_gaits(sharpest_turn: float = 24, longest_stride: float = 11.4) -> Ga
     )
 
 
+def _longest_stride(gaits: Gaits) -> float:
+    return max(abs(stride) for _, stride in gaits)
+
+
 class HexapodSettings(WorldSettings):
     """Legged robots in an open field. Predators follow evolved gait cycles to catch an equally fast prey."""
 
@@ -172,11 +176,12 @@ class HexapodSettings(WorldSettings):
 
     @property
     def episode_work(self) -> float:
-        stride = max(max(abs(stride) for _, stride in self.gaits), 0.01)
-        typical_steps = min(self.steps, math.ceil(1.5 * self.field / stride))
+        typical_steps = min(self.steps, math.ceil(1.5 * self.field / max(_longest_stride(self.gaits), 0.01)))
         return 0.4 * typical_steps * (self.predators + 1)
 
     def scene(self) -> dict[str, Any]:
+        usual = max(_longest_stride(self.gaits), 0.01)
+        speeds = [round(_longest_stride(gaits) / usual, 2) for gaits in self.predator_gaits]
         return {
             "size": self.field,
             "radius": self.capture_distance / 2,  # for drawing: hexapods don't collide
@@ -187,7 +192,7 @@ class HexapodSettings(WorldSettings):
             "contact": self.capture_distance,
             "sight": self.sight,
             "capture_distance": self.capture_distance,
-        }
+        } | ({"speeds": speeds} if speeds else {})
 
     @property
     def prey_count(self) -> int:

@@ -440,7 +440,7 @@ class KheperaSettings(WorldSettings):
             "segments": [list(wall) for wall in self.walls],
             "reach": GROUP_BODIES * self.body_mm,
             "contact": self.body_mm,
-        }
+        } | ({"speeds": list(self.predator_speeds)} if self.predator_speeds else {})
 
     @property
     def prey_count(self) -> int:

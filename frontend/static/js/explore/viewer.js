@@ -2,7 +2,7 @@
 
 import { setText } from "../dom.js";
 import { isPrey } from "../episode.js";
-import { worldOf } from "../worlds/index.js";
+import { keyOf, worldOf } from "../worlds/index.js";
 import { Camera } from "./camera.js";
 import { saveClip, saveStill } from "./capture.js";
 import { Clock } from "./clock.js";
@@ -111,7 +111,7 @@ export class Viewer extends EventTarget {
     this.#part.controls.disabled = false;
     this.#part.time.max = this.clock.end = Math.max(...replays.map(({ frames }) => frames - 1));
     drawTimeline(this.#part.lanes, replays, this.#roleNames);
-    setText(this.#part.key, worldOf(first).key);
+    setText(this.#part.key, keyOf(first));
     setText(this.#part.caught, worldOf(first).caught);
 
     const stays = this.selection?.robot < replays[side]?.x.length;

@@ -5,7 +5,7 @@ import { element, setText } from "../dom.js";
 import { poseAt } from "../episode.js";
 import { duration, number } from "../format.js";
 import { connect } from "../socket.js";
-import { worldOf } from "../worlds/index.js";
+import { keyOf, worldOf } from "../worlds/index.js";
 import { Steering, isForTheGame } from "./steering.js";
 
 /** @typedef {{steps: number, ending: "caught" | "time" | "escaped"}} Freedom */
@@ -29,7 +29,7 @@ const handlers = {
   ready(ready) {
     [game, phase] = [ready, "waiting"];
     setText(part.title, `You against the ${ready.title.toLowerCase()}`);
-    setText(part.key, worldOf(game.episode).key);
+    setText(part.key, keyOf(game.episode));
     draw();
     announce("Steer to start", "Use the arrow keys, or hold where you want to go.");
     steer(); // the key that left the generation's field may still be down

@@ -17,8 +17,7 @@ const STEPS_PER_STRIDE = 2;
 
 /** @type {import("./index.js").World["drawScene"]} */
 export function drawScene(pen, { episode, time, poses }) {
-  const { size, sight, capture_distance: captureDistance } = episode.scene;
-  pen.square(size, { stroke: "--line-strong", dash: [6, 5] });
+  const { sight, capture_distance: captureDistance } = episode.scene;
   for (const robot of robotsOf(episode)) {
     const colour = robotColour(episode, robot);
     if (isPrey(episode, robot)) {

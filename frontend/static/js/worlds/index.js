@@ -1,5 +1,6 @@
 /** The drawing module of each world, by its kind. */
 
+import { describeSignals } from "../signals.js";
 import * as hexapod from "./hexapod.js";
 import * as khepera from "./khepera.js";
 
@@ -18,7 +19,7 @@ import * as khepera from "./khepera.js";
  * @property {string} step What a frame is called.
  * @property {string} caught What a caught prey is called.
  * @property {string} key How to read the drawing.
- * @property {(pen: import("../pen.js").Pen, moment: Moment) => void} drawScene All that lies under the robots.
+ * @property {(pen: import("../pen.js").Pen, moment: Moment) => void} drawScene What it adds to the floor.
  * @property {(pen: import("../pen.js").Pen, moment: Moment, robot: number) => void} drawBody In the robot's frame.
  */
 
@@ -31,4 +32,20 @@ const WORLDS = { hexapod, khepera };
  */
 export function worldOf({ kind }) {
   return WORLDS[kind];
+}
+
+/**
+ * @param {import("../episode.js").Episode} episode
+ * @returns {string} How to read its drawing.
+ */
+export function keyOf(episode) {
+  const { shape, discs, segments, speeds } = episode.scene;
+  const sentences = [
+    worldOf(episode).key,
+    shape === "wrapped" && "A robot that crosses a dashed edge comes in by the opposite one.",
+    (discs?.length || segments?.length) && "Grey obstacles block movement and sight.",
+    speeds && "Beside each predator is its top speed, as a multiple of the usual one.",
+    describeSignals(episode),
+  ];
+  return sentences.filter(Boolean).join(" ");
 }

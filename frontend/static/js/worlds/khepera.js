@@ -14,7 +14,6 @@ const CENTRE = { x: 0, y: 0 };
 
 /** @type {import("./index.js").World["drawScene"]} */
 export function drawScene(pen, { episode, time, poses, radius }) {
-  pen.square(episode.scene.size, { stroke: "--line-strong", width: 2.5 });
   for (const robot of robotsOf(episode)) {
     if (isPrey(episode, robot) && channelAt(episode, "caught", robot, time)) {
       pen.circle(poses[robot], 1.45 * radius, { fill: "--prey", alpha: 0.25 });
