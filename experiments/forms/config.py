@@ -131,7 +131,11 @@ class ConfigForm(forms.Form):
     def idle_fields(self) -> dict[str, str]:
         """Why each field that has no effect has none, by name. The form must be valid."""
         idle = idle_settings(self.config)
-        return {self.entries[key].field.name: self._labelled(f"This has {idle[key]}") for key in idle}
+        return {
+            field.name: self._labelled(f"This has {idle[key]}")
+            for key, _, field in self.entries.values()
+            if key in idle
+        }
 
     def _read_fields(self) -> tuple[dict[str, Any], list[ConfigError]]:
         values: dict[str, Any] = {}

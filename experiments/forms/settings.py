@@ -43,6 +43,8 @@ def choice_title(choice: str) -> str:
 
 def as_text(setting: Setting, value: Any) -> str:
     """What a field shows for a value. Reading it gives the same value again."""
+    if value is None or value == ():
+        return ""
     if setting.type == "table":
         return "\n".join([", ".join(setting.columns), *(", ".join(map(_plain, row)) for row in value)])
     if setting.type == "list":

@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from simulation.config.curriculum import flattened
+from simulation.config.curriculum import Curriculum, flattened
 from simulation.config.effects import effective_settings, never_met, no_effect, own_values
 from simulation.config.errors import independent
 from simulation.config.model import ALL_SECTIONS, Config, dotted, salvage, with_changes
 from simulation.config.sweep import Combination, StudyError, in_condition, salvage_combinations
 from simulation.core.settings import ConfigError, KindSettings, refuse
+
+_NO_CURRICULUM = dotted({"curriculum": Curriculum().model_dump()})
 
 
 def accept(
@@ -139,7 +141,9 @@ def _forgotten_switches(
     for key in written:
         if key not in changes:
             unmet = never_met(key, [one.config for one in planned if key not in one.changes])
-            if unmet and stated.isdisjoint(requirement.key for requirement in unmet):
+            # No setting says that there is no curriculum, so a full listing has its defaults and no switch.
+            is_listed = key in _NO_CURRICULUM and written[key] == _NO_CURRICULUM[key]
+            if unmet and not is_listed and stated.isdisjoint(requirement.key for requirement in unmet):
                 yield ConfigError(f"{key} has {no_effect(unmet)}", key)
 
 
