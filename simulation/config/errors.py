@@ -78,9 +78,9 @@ def _explained(
     return BadValue(f"{key} must be {allowed}, not {shown(problem['input'])}.", key)
 
 
-def unknown_kind(section: str, name: Any, kinds: Iterable[str]) -> ConfigError:
+def unknown_kind(section: str, name: Any, kinds: Iterable[str], causes: Iterable[str]) -> ConfigError:
     key = f"{section}.kind"
-    return BadValue(f"{key} must be one of {', '.join(kinds)}, not {shown(name)}.", key)
+    return BadValue(" ".join([f"{key} must be one of {', '.join(kinds)}, not {shown(name)}.", *causes]), key)
 
 
 def shown(value: Any) -> str:
@@ -104,6 +104,7 @@ def _unknown_key(
     key = prefix + (name if name.isprintable() and len(name) < 60 else shown(name))
     kind = settings.model_fields["kind"].default if "kind" in settings.model_fields else ""
     opening = f"{key} is not a setting of {kind}." if kind else f"{key} is not a setting."
+    here = [known for known, field in settings.model_fields.items() if not field.exclude]
     if close := get_close_matches(name[:60].casefold(), keys, n=1, cutoff=0.7):
         return f"{opening} Did you mean {keys[close[0]]}?"
-    return f"{opening} The settings here are {', '.join(settings.model_fields)}."
+    return f"{opening} The settings here are {', '.join(here)}."

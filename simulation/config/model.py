@@ -1,13 +1,23 @@
 """An experiment's config: every setting, checked as a whole."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Self
 
-from pydantic import SerializeAsAny, ValidationError, model_validator
+from pydantic import Field, SerializeAsAny, ValidationError, model_validator
 
 from simulation.config.curriculum import Curriculum, Task, flattened
-from simulation.config.errors import explain, independent, shown, unknown_kind
+from simulation.config.errors import BadValue, explain, independent, shown, unknown_kind
+from simulation.config.plugins import (
+    FAMILIES,
+    PLUGINS,
+    STAND_INS,
+    Missing,
+    broken_plugins,
+    missing_reason,
+    needed_plugins,
+    stated_plugins,
+)
 from simulation.config.sizes import check_generation, check_genes, check_history
 from simulation.core import limits
 from simulation.core.settings import ConfigError, KindSettings, Settings, equals, plain_word, refuse, setting
@@ -15,7 +25,7 @@ from simulation.methods.base import MethodSettings
 from simulation.worlds.base import WorldSettings
 from simulation.worlds.tallies import Objective
 
-SECTIONS: dict[str, type[KindSettings]] = {"world": WorldSettings, "method": MethodSettings}
+SECTIONS = FAMILIES
 # Tables without a kind of their own. What they may hold depends on the world.
 TASK_SECTIONS = ("controller", "objective", "curriculum")
 ALL_SECTIONS = (*SECTIONS, *TASK_SECTIONS)
@@ -78,9 +88,12 @@ class Config(Settings):
     curriculum: Curriculum
     sweep: dict[str, list[Any]] = {}
     conditions: dict[str, dict[str, Any]] = {}
+    plugins: dict[str, str] = Field({}, exclude=True)  # follows from the kinds: see simulation.config.plugins
 
     @model_validator(mode="after")
     def _check_as_a_whole(self) -> Self:
+        if isinstance(self.world, Missing) or isinstance(self.method, Missing):
+            return self  # it was checked where it ran
         self.method.check(self.world)
         self.curriculum.check(self.task)
         check_genes(self.method.teams_until(1, self.world.predators), self.world)
@@ -132,7 +145,16 @@ class Config(Settings):
 
     def table(self) -> dict[str, Any]:
         """Every setting as plain values, for JSON or TOML."""
-        return self.model_dump(mode="json")
+        return self.model_dump(mode="json") | ({PLUGINS: dict(self.plugins)} if self.plugins else {})
+
+    @property
+    def missing(self) -> str:
+        """A sentence on the plug-ins that it needs in order to evolve here. Only a stored config can lack any."""
+        return missing_reason({PLUGINS: self.plugins})
+
+    def check_installed(self) -> None:
+        if self.missing:
+            raise BadValue(" ".join([self.missing, *broken_plugins(self.plugins)]), PLUGINS)
 
     def changed(self, changes: Mapping[str, Any]) -> "Config":
         """A copy with some settings changed, by dotted key. A user's changes go through `accept`."""
@@ -140,15 +162,33 @@ class Config(Settings):
 
 
 def parse_config(table: Mapping[str, Any]) -> Config:
-    """The config that a table describes, with defaults for what it leaves out."""
-    config, problems = salvage(table)
+    """The config that a table describes, with defaults for what it leaves out.
+
+    A kind that the table states among its `plugins` may be missing here, and then has a stand-in.
+    """
+    config, problems = _salvage(table)
     refuse(problems)
     assert config is not None
     return config
 
 
 def salvage(table: Mapping[str, Any]) -> tuple[Config | None, list[ConfigError]]:
-    """Every mistake in a table, and the config that is left, if any, with defaults in their places."""
+    """Every mistake in new input, and the config that is left, if any, with defaults in their places."""
+    config, problems = _salvage(table)
+    try:
+        if config:
+            config.check_installed()
+    except ConfigError as error:
+        return None, [error, *problems]
+    return config, problems
+
+
+def kind_of(table: Mapping[str, Any], section: str) -> type[KindSettings]:
+    """The class of a stored config's world or method, or of its stand-in."""
+    return _kind(section, table[section]["kind"], stated_plugins(table))
+
+
+def _salvage(table: Mapping[str, Any]) -> tuple[Config | None, list[ConfigError]]:
     problems: list[ConfigError] = []
     while len(problems) < limits.MAX_LISTED_MISTAKES:
         try:
@@ -177,9 +217,10 @@ def _without(table: Mapping[str, Any], keys: list[str]) -> dict[str, Any]:
 
 
 def _parse_until_a_mistake(table: Mapping[str, Any]) -> Config:
-    world = _parse_section("world", table.get("world", {}), defaults={})
+    plugins = stated_plugins(table)
+    world = _parse_section("world", table.get("world", {}), plugins, defaults={})
     assert isinstance(world, WorldSettings)
-    method = _parse_section("method", table.get("method", {}), defaults=world.method_defaults)
+    method = _parse_section("method", table.get("method", {}), plugins, defaults=world.method_defaults)
     task = {
         section: _parse_task_section(section, table.get(section, {}), kind, world)
         for section, kind in task_sections(type(world)).items()
@@ -195,7 +236,7 @@ def _parse_until_a_mistake(table: Mapping[str, Any]) -> Config:
             for name, changes in conditions.items()
         }
     try:
-        return Config.model_validate(parts)
+        return Config.model_validate(parts | {PLUGINS: needed_plugins(parts)})
     except ValidationError as error:
         raise explain(
             error,
@@ -218,6 +259,8 @@ def with_changes(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[s
     result = dict(table)
     for key, value in sorted(changes.items(), key=lambda change: not change[0].endswith(".kind")):
         section, dot, name = key.partition(".")
+        if section == PLUGINS:
+            raise BadValue(f"{key[:80]} is not a setting: {PLUGINS} follows from the kinds.", key)
         if not dot:
             result[key] = value
             continue
@@ -232,11 +275,8 @@ def with_changes(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[s
         elif section == "conditions" and not isinstance(value, Mapping):
             name, value = _changed_condition(entries, name, value)
         elif section in SECTIONS and name == "kind":
-            old = _kind(section, entries.get("kind", DEFAULT_KINDS[section]))
-            dropped = old.model_fields.keys() - _kind(section, value).model_fields.keys()
-            entries = {name: kept for name, kept in entries.items() if name not in dropped}
-            if issubclass(old, WorldSettings):
-                result |= _without_defaults(result, old)
+            result |= _for_kind(result, section, value)
+            entries = result[section]
         result[section] = {**entries, name: value}
     return result
 
@@ -251,6 +291,28 @@ def dotted(table: Mapping[str, Any]) -> dict[str, Any]:
             raise ConfigError(f"{min(twice)} is given twice.", min(twice))
         flat |= entries
     return flat
+
+
+def _for_kind(table: Mapping[str, Any], section: str, name: Any) -> dict[str, Any]:
+    """The sections that a change of kind affects, with the settings that outlive it."""
+    entries, plugins = table.get(section, {}), stated_plugins(table)
+    old = _kind(section, entries.get("kind", DEFAULT_KINDS[section]), plugins)
+    new = _kind(section, name, plugins)
+    kept = {section: _shared(entries, old, new)}
+    if issubclass(old, WorldSettings) and issubclass(new, WorldSettings):
+        if not issubclass(old, Missing):
+            return kept | _without_defaults(table, old)
+        if not issubclass(new, Missing):
+            for part, kind in (("controller", new.controller_type), ("objective", new.objective_type)):
+                if isinstance(table.get(part), Mapping):
+                    kept[part] = _shared(table[part], old, kind)
+    return kept
+
+
+def _shared(entries: Mapping[str, Any], old: type[Settings], new: type[Settings]) -> dict[str, Any]:
+    """Nothing says which settings a missing kind has, so it is taken to have whichever there are."""
+    had, has = (entries if issubclass(kind, Missing) else kind.model_fields for kind in (old, new))
+    return {name: value for name, value in entries.items() if name in has or name not in had}
 
 
 def _without_defaults(table: Mapping[str, Any], world: type[WorldSettings]) -> dict[str, Any]:
@@ -275,14 +337,18 @@ def _changed_condition(conditions: Mapping[str, Any], key: str, value: Any) -> t
     return name, dotted(changes) | {key.removeprefix(f"{name}."): value}
 
 
-def _kind(section: str, name: Any) -> type[KindSettings]:
-    kinds = SECTIONS[section].all_kinds()
-    if not isinstance(name, str) or plain_word(name) not in kinds:
-        raise unknown_kind(section, name, kinds)
-    return kinds[plain_word(name)]
+def _kind(section: str, name: Any, plugins: Collection[str] = ()) -> type[KindSettings]:
+    kinds, word = SECTIONS[section].all_kinds(), plain_word(name) if isinstance(name, str) else ""
+    if word in kinds:
+        return kinds[word]
+    if (key := f"{section}.{word}") in plugins:
+        return STAND_INS[section]
+    raise unknown_kind(section, name, kinds, broken_plugins([key]))
 
 
-def _parse_section(section: str, table: Any, defaults: Mapping[str, Any]) -> KindSettings:
+def _parse_section(
+    section: str, table: Any, plugins: Mapping[str, str], defaults: Mapping[str, Any]
+) -> KindSettings:
     if isinstance(table, SECTIONS[section]):
         return table
     if not isinstance(table, Mapping):
@@ -291,7 +357,8 @@ def _parse_section(section: str, table: Any, defaults: Mapping[str, Any]) -> Kin
             f'To choose a {section}, set {section}.kind, such as "{DEFAULT_KINDS[section]}".',
             section,
         )
-    kind = _kind(section, table.get("kind", DEFAULT_KINDS[section]))
+    word = table.get("kind", DEFAULT_KINDS[section])
+    kind = _kind(section, word, plugins)
     known_defaults = {name: value for name, value in defaults.items() if name in kind.model_fields}
     neighbours: dict[str, Any] = {"": Config} | {
         name: _kind(name, default) for name, default in DEFAULT_KINDS.items()
@@ -299,15 +366,18 @@ def _parse_section(section: str, table: Any, defaults: Mapping[str, Any]) -> Kin
     neighbours |= task_sections(kind if issubclass(kind, WorldSettings) else neighbours["world"])
     del neighbours[section]
     try:
-        return kind.model_validate({**known_defaults, **table, "kind": kind.model_fields["kind"].default})
+        settings = kind.model_validate({**known_defaults, **table, "kind": plain_word(word)})
     except ValidationError as error:
         raise explain(error, kind, f"{section}.", neighbours=neighbours) from None
+    if isinstance(settings, Missing):
+        settings._reason = missing_reason({PLUGINS: needed_plugins({section: table, PLUGINS: plugins})})
+    return settings
 
 
 def _parse_task_section(section: str, table: Any, kind: type[Settings], world: WorldSettings) -> Settings:
     if not isinstance(table, Mapping):
         raise ConfigError(f"{section} must be a table of settings, not {shown(table)}.", section)
-    if table and not kind.model_fields:
+    if table and not kind.model_fields and not isinstance(world, Missing):
         key = f"{section}.{str(next(iter(table)))[:60]}"
         raise ConfigError(f"{key} is not a setting: the {world.kind} world has only one {section}.", key)
     try:

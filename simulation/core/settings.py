@@ -1,10 +1,13 @@
 """How a setting is declared, once, for the form, the files, the error messages and the reference page."""
 
 import importlib
+import inspect
 import pkgutil
+import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from operator import attrgetter
 from typing import Any, ClassVar, Literal, NamedTuple, Self, get_args, get_origin
 
@@ -12,6 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validat
 from pydantic.fields import FieldInfo
 
 from simulation.core import limits
+from simulation.core.entry_points import Plugin, load_plugins
 
 Source = Literal["paper", "assumed"]
 SettingType = Literal["integer", "number", "boolean", "choice", "text", "list", "table", "tables", "section"]
@@ -191,11 +195,29 @@ class Settings(BaseModel):
 
 
 class KindSettings(Settings):
-    """The settings of one of several kinds (of world, or of method), each in a module of `package`."""
+    """The settings of one of several kinds of world, or of method. A class is a kind by declaring its `kind`."""
 
+    # Where the kinds that ship with predprey are, and the entry points by which other packages name theirs.
     package: ClassVar[str]
+    entry_point_group: ClassVar[str]
     title: ClassVar[str]
     kind: str
+
+    def __new__(cls, /, *args: Any, **values: Any) -> Self:
+        """A config holds only a kind's name, so such a class would be run and stored as its parent."""
+        if (name := _kind_name(cls)) and "kind" not in inspect.get_annotations(cls):
+            raise ConfigError(
+                f"{_place(cls)} would be taken for {name}, whose kind it inherits. Give it its own, such as "
+                f'kind: Literal["my_{name}"] = "my_{name}".'
+            )
+        return super().__new__(cls)
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        if (name := _kind_name(cls)) and "kind" in inspect.get_annotations(cls):
+            _define(cls, name)
+            if "title" not in vars(cls):
+                cls.title = name.replace("_", " ").capitalize()
 
     @classmethod
     def modules(cls) -> list[str]:
@@ -204,21 +226,36 @@ class KindSettings(Settings):
         return [f"{cls.package}.{module.name}" for module in found]
 
     @classmethod
-    def kinds(cls) -> dict[str, type[Self]]:
+    def built_in_kinds(cls) -> dict[str, type[Self]]:
         """The kinds that ship with predprey, by name."""
-        return {
-            name: kind for name, kind in cls.all_kinds().items() if kind.__module__.startswith(cls.package)
+        _import_built_in(cls)
+        return {name: kind for name, kind in sorted(_DEFINED[cls.package].items()) if _is_built_in(kind)}
+
+    @classmethod
+    def kinds(cls) -> dict[str, type[Self]]:
+        """Those, and then the kinds of installed packages: all that any process of this installation has."""
+        plugins = cls.plugins()
+        return cls.built_in_kinds() | {
+            name: kind for name, kind in cls.all_kinds().items() if name in plugins
         }
 
     @classmethod
     def all_kinds(cls) -> dict[str, type[Self]]:
-        """The kinds that ship with predprey, and those that the running program has defined."""
-        _import_kinds(cls)
-        family = [cls]
-        for parent in family:
-            family.extend(parent.__subclasses__())
-        named = {kind.model_fields["kind"].default: kind for kind in family}
-        return {name: named[name] for name in sorted(name for name in named if isinstance(name, str))}
+        """Also those that the running program has defined."""
+        _import_built_in(cls)
+        broken = [name for name, plugin in cls.plugins().items() if plugin.problem]
+        defined = sorted(_DEFINED[cls.package].items())
+        return {name: kind for name, kind in defined if name not in broken or _is_built_in(kind)}
+
+    @classmethod
+    @cache
+    def plugins(cls) -> dict[str, Plugin]:
+        """What installed packages offer, by kind, whether or not it can be used."""
+        return load_plugins(cls.entry_point_group, partial(_check_plugin, cls))
+
+
+# By the package of their family, and then by name.
+_DEFINED: defaultdict[str, dict[str, Any]] = defaultdict(dict)
 
 
 def describe(settings: type[Settings]) -> list[Setting]:
@@ -280,6 +317,43 @@ def _holds_boolean(value: Any) -> bool:
 
 
 @cache
-def _import_kinds(family: type[KindSettings]) -> None:
+def _import_built_in(family: type[KindSettings]) -> None:
     for module in family.modules():
         importlib.import_module(module)
+
+
+def _kind_name(settings: type[KindSettings]) -> str:
+    default = settings.model_fields["kind"].default
+    return default if isinstance(default, str) else ""
+
+
+def _is_built_in(kind: type[KindSettings]) -> bool:
+    return kind.__module__.startswith(f"{kind.package}.")
+
+
+def _place(kind: type) -> str:
+    return f"{kind.__module__}.{kind.__qualname__}"
+
+
+def _define(kind: type[KindSettings], name: str) -> None:
+    """A class may replace only its earlier self, as when a notebook's cell is run again."""
+    if name != plain_word(name) or not re.fullmatch(r"\w{1,64}", name):
+        raise ConfigError(f"The kind of {_place(kind)} must be small letters, digits and _, not {name!r}.")
+    if not _is_built_in(kind):
+        _import_built_in(kind)
+    if _place(other := _DEFINED[kind.package].get(name, kind)) != _place(kind):
+        raise ConfigError(
+            f"{_place(kind)} cannot have the kind {name}, which is that of {_place(other)}. Give it another."
+        )
+    _DEFINED[kind.package][name] = kind
+
+
+def _check_plugin(family: type[KindSettings], name: str, kind: Any) -> None:
+    if not (isinstance(kind, type) and issubclass(kind, family)):
+        raise TypeError(f"its entry point must name a subclass of {family.__name__}, not {kind!r}")
+    if _is_built_in(kind):
+        raise ValueError(f"{_place(kind)} is part of predprey")
+    # The form describes every kind, and shows its defaults.
+    describe(kind)
+    if (own := kind().kind) != name:
+        raise ValueError(f"its entry point must have the name of its kind, {own}")

@@ -40,6 +40,11 @@ class EpisodeScores(NamedTuple):
         return float(self.captured.mean())
 
     @property
+    def fitness(self) -> Array:
+        """[episodes]. Under the default objective these are the scores."""
+        return self.tallies.get("fitness", self.scores)
+
+    @property
     def means(self) -> dict[str, float]:
         """Of the fitness and of each tally."""
         return {
@@ -47,8 +52,9 @@ class EpisodeScores(NamedTuple):
         }
 
     def notable(self) -> dict[str, int]:
-        """The numbers of the episode closest to the mean score, of the best and of the worst."""
-        places = abs(self.scores - self.score).argmin(), self.scores.argmax(), self.scores.argmin()
+        """The numbers of the episode closest to the mean fitness, of the fittest and of the least fit."""
+        fitness = self.fitness
+        places = abs(fitness - float(fitness.mean(dtype=float))).argmin(), fitness.argmax(), fitness.argmin()
         return dict(zip(("typical", "best", "worst"), map(int, places), strict=True))
 
 
@@ -146,7 +152,7 @@ class Evaluator:
         for prefix, world in self.world.variants().items():
             other = self.in_world(world).test(team)
             found |= {f"{prefix}_score": other.score, f"{prefix}_capture_rate": other.capture_rate}
-        for baseline in ("random", "scripted"):
+        for baseline in ("random", "scripted") if self.world.offers("scripted") else ("random",):
             found |= {f"{baseline}_{name}": mean for name, mean in self.baseline(baseline).means.items()}
         return found
 

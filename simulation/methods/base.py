@@ -21,6 +21,7 @@ State = dict[str, Array]
 
 class MethodSettings(KindSettings):
     package: ClassVar[str] = "simulation.methods"
+    entry_point_group: ClassVar[str] = "predprey.methods"
 
     fewest_predators: ClassVar[int] = 0
     # Whether a run repeats exactly on every kind of machine.

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import importlib
+import importlib.util
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +18,18 @@ from simulation.core.measures import Measure
 from simulation.core.settings import ConfigError, KindSettings, Settings
 from simulation.core.streams import Stream
 from simulation.worlds.tallies import Objective
+
+_USUAL_EPISODE_WORK = 4000
+
+
+class Unsupported(ConfigError):
+    """The world leaves out what was asked of it."""
+
+
+@cache
+def _import_if_there(module: str) -> None:
+    if importlib.util.find_spec(module):
+        importlib.import_module(module)
 
 
 def _is_folder(module: str) -> bool:
@@ -30,14 +43,15 @@ def _default_of(settings: type[Settings]) -> Settings:
 
 class WorldSettings(KindSettings):
     package: ClassVar[str] = "simulation.worlds"
+    entry_point_group: ClassVar[str] = "predprey.worlds"
     # Values from this world's paper, for the settings that a config leaves out.
     method_defaults: ClassVar[Mapping[str, Any]] = {}
     # What `World.measure` can report.
     measures: ClassVar[tuple[Measure, ...]] = ()
     # Genes that are real numbers lie within this distance of 0. None where genes are bits.
-    gene_limit: ClassVar[float | None]
+    gene_limit: ClassVar[float | None] = None
     # What a point of score is.
-    score_unit: ClassVar[str]
+    score_unit: ClassVar[str] = ""
     # Whether an episode without a capture can score above 0.
     misses_score: ClassVar[bool] = True
     # The settings of a config's [controller] and [objective] in this world.
@@ -45,6 +59,10 @@ class WorldSettings(KindSettings):
     objective_type: ClassVar[type[Objective]] = Objective
     # The settings that a curriculum may move: numbers that change neither a genome nor how it is bred.
     gradual: ClassVar[tuple[str, ...]] = ()
+    # The settings that only breeding reads, so that they cannot affect a finished team.
+    breeding: ClassVar[tuple[str, ...]] = ()
+    # Set by the world that names these settings. It goes with them to a study's other processes.
+    played_by: ClassVar[type[World]]
 
     predators: int
     _controller: Settings | None = None  # unless it is the default
@@ -64,22 +82,43 @@ class WorldSettings(KindSettings):
     def genes(self) -> int:
         """The length of one predator's genome."""
 
-    @property
-    @abstractmethod
-    def episode_work(self) -> float:
-        """Roughly what an episode costs, in robot-steps of the default Khepera world."""
-
-    @property
-    @abstractmethod
-    def prey_count(self) -> int: ...
-
     @abstractmethod
     def scene(self) -> dict[str, Any]:
         """What a drawing needs to know of the world; see `Episode`."""
 
-    @abstractmethod
+    @property
+    def episode_work(self) -> float:
+        """Roughly what an episode costs, in robot-steps of the default Khepera world."""
+        return _USUAL_EPISODE_WORK
+
+    @property
+    def prey_count(self) -> int:
+        return 1
+
     def probes(self) -> dict[str, list[Any]]:
-        """Settings under which a finished team is worth testing, with values around the present ones."""
+        """Settings under which a finished team is worth testing, with values around the present ones.
+
+        One without values is offered, but tested only on request.
+        """
+        return {}
+
+    def other_arenas(self) -> dict[str, dict[str, Any]]:
+        """Changes of settings that move a finished team elsewhere, by name. Each may need a kernel of its own."""
+        return {}
+
+    def world_type(self) -> type[World]:
+        """The world that names these settings, or else their nearest parent.
+
+        A module `world` beside a module `settings` is imported only now, as numba is slow to.
+        """
+        for settings in type(self).__mro__:
+            package, _, module = settings.__module__.rpartition(".")
+            if "played_by" not in vars(settings) and package and module == "settings":
+                _import_if_there(f"{package}.world")
+            if "played_by" in vars(settings):
+                return self.played_by
+        name = type(self).__name__
+        raise ConfigError(f"No world plays {self.kind}. Define one as class Mine(World, settings={name}).")
 
     def check_scorable(self) -> None:
         """Raise ConfigError if no team could score. New input is checked for this; a stored config is not."""
@@ -170,9 +209,9 @@ class Pursuit(ABC):
         A robot that is given no action follows its own controller. A bad action raises ValueError.
         """
 
-    @abstractmethod
     def observe(self) -> list[Array]:
-        """What each robot senses now, in float32."""
+        """What each robot senses now, in float32. A world that has `spaces` has this too."""
+        raise Unsupported("This world does not say what its robots sense.")
 
     @abstractmethod
     def frame(self, detail: bool = False) -> Episode:
@@ -189,20 +228,28 @@ class Pursuit(ABC):
 
 
 class World(ABC):
+    """It needs a `genome`, `play`, `record` and `pursuit`. See `offers` for the rest."""
+
     genome: Genome
     # Whether the teams of one generation all face the same episodes, or each has its own.
-    shares_episodes: ClassVar[bool]
+    shares_episodes: ClassVar[bool] = True
     # Whether a team changes as it lives, so that its episodes must be played in order.
     learns = False
 
     def __init_subclass__(cls, settings: type[WorldSettings] | None = None) -> None:
         """`class Mine(World, settings=MySettings)` names the settings that a world is built from."""
         if settings:
-            _WORLDS[settings] = cls
+            settings.played_by = cls
+
+    @classmethod
+    def offers(cls, feature: Literal["spaces", "steer", "inspect", "scripted", "without"]) -> bool:
+        """Whether it has this optional method. If not, calling that raises Unsupported."""
+        return getattr(cls, feature) is not getattr(World, feature)
 
     def __init__(self, settings: WorldSettings, stream: Stream) -> None:
         """`stream` decides whatever is drawn once and kept for a whole run."""
         self._stream = stream
+        self.kind = settings.kind
         self.predators = settings.predators
         self.genes = settings.genes
         self.gene_limit = settings.gene_limit
@@ -244,24 +291,24 @@ class World(ABC):
     def pursuit(self, team: Array, stream: Stream, number: int) -> Pursuit:
         """The numbered episode at its start, with a newborn team."""
 
-    @abstractmethod
-    def spaces(self, robot: int) -> Spaces: ...
+    def spaces(self, robot: int) -> Spaces:
+        raise Unsupported(f"The {self.kind} world does not say what its robots sense and do.")
 
-    @abstractmethod
     def steer(self, forward: float, left: float) -> ArrayLike:
         """The action that comes closest to a joystick's two axes, each from -1 to 1."""
+        raise Unsupported(f"The prey of the {self.kind} world cannot be steered.")
 
-    @abstractmethod
     def inspect(self, team: Array) -> dict[str, Any]:
         """What a page needs, besides an episode's channels, to show the inside of a robot."""
+        raise Unsupported(f"The {self.kind} world does not show the inside of its robots.")
 
-    @abstractmethod
     def scripted(self) -> tuple[Self, Array]:
         """A world and team in which every predator simply heads for the prey."""
+        raise Unsupported(f"The {self.kind} world has no scripted team.")
 
-    @abstractmethod
     def without(self, member: int) -> Self:
         """This world with one predator fewer, and the others starting as they did."""
+        raise Unsupported(f"The {self.kind} world cannot take a predator out of a team.")
 
     def lesions(self, team: Array) -> dict[str, Array]:
         """The team with one of its faculties taken away, by what is done to it, such as "signals silenced"."""
@@ -276,14 +323,8 @@ class World(ABC):
         return {}
 
 
-_WORLDS: dict[type[WorldSettings], type[World]] = {}
-
-
 def build_world(settings: WorldSettings, stream: Stream) -> World:
-    """The world of these settings. Its module, `world` beside theirs, is imported only now, as numba is slow to."""
-    if type(settings) not in _WORLDS:
-        importlib.import_module(f"{type(settings).__module__.rpartition('.')[0]}.world")
-    return _WORLDS[type(settings)](settings, stream)
+    return settings.world_type()(settings, stream)
 
 
 def swap_genes(mothers: Array, fathers: Array, swapped: Array) -> Array:
