@@ -1,14 +1,26 @@
 # Each target first makes sure that .venv holds what it needs.
 PYTHON ?= python3
 BIN := .venv/bin
+OLDEST := build/oldest
 
-.PHONY: run test lint benchmark
+.PHONY: run test quick oldest lint benchmark
 
 run: .venv/installed-app
 	$(BIN)/predprey serve $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/pytest $(ARGS)
+
+quick: .venv/installed-dev
+	$(BIN)/pytest -m quick -n 2 $(ARGS)
+
+# The tests on the oldest release of each requirement, with the newest tools that go with those.
+oldest: .venv/installed-dev
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(OLDEST)
+	$(BIN)/uv pip compile --quiet --python $(OLDEST) --resolution lowest-direct --extra pettingzoo pyproject.toml >$(OLDEST)/pins.txt
+	$(BIN)/uv pip install --quiet --python $(OLDEST) --constraints $(OLDEST)/pins.txt --editable '.[dev]'
+	$(OLDEST)/bin/pytest $(ARGS)
 
 lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
