@@ -41,7 +41,7 @@ def posts_of(page):
 
 
 def centre_of(control):
-    control.click(trial=True)
+    control.hover()
     box = control.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
@@ -108,6 +108,9 @@ def test_starting_steering_cloning_importing_and_deleting(page, click_twice, tmp
     click_twice(button(page, "Start Quickstart"), button(page, "Pause"))
     click_twice(button(page, "Pause"), button(page, "Resume"))
     click_twice(button(page, "Resume"), button(page, "Pause"))
+    button(page, "Extend").click()
+    click_twice(button(page.get_by_role("dialog"), "Extend"), page.get_by_text("of 600"))
+    expect(page.locator("#settings")).to_contain_text("600")
     page.get_by_role("link", name="Clone").click()
     click_twice(button(page, "Start"), button(page, "Pause"))
 

@@ -37,7 +37,7 @@
     }
   };
 
-  addEventListener(
+  document.addEventListener(
     "click",
     ({ target, detail: clicks, clientX: x, clientY: y }) => {
       if (!clicks || !(target instanceof Element) || !target.closest(ACTIONS)) return;

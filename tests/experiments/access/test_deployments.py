@@ -1,6 +1,5 @@
 """Access as real servers enforce it: behind a proxy, and with several processes on Redis and PostgreSQL."""
 
-import os
 import re
 import socket
 from contextlib import closing
@@ -14,11 +13,9 @@ from websockets.sync.client import connect
 from experiments.access.sockets import ACCESS_ENDED
 from tests.support.configs import tiny_config
 from tests.support.processes import Installation, Process, messages
-from tests.support.services import PostgreSQL, Redis, missing_programs
+from tests.support.services import PostgreSQL, Redis, needs_services
 
-pytestmark = pytest.mark.skipif(
-    bool(missing_programs()) and not os.environ.get("CI"), reason=f"needs {' and '.join(missing_programs())}"
-)
+pytestmark = needs_services
 
 HOST = "predprey.example.org"
 ORIGIN = f"https://{HOST}"
