@@ -68,7 +68,9 @@ def with_a_slow_reply(control, outcome):
     def keep_back(route):
         if route.request.method != "POST" or "/check/" in route.request.url:
             return route.fallback()
-        return kept.append((route, route.fetch(max_redirects=0)))
+        # Chromium shows no upload's bytes to a route, so an upload itself is kept back.
+        is_upload = "/import/" in route.request.url
+        return kept.append((route, None if is_upload else route.fetch(max_redirects=0)))
 
     page.route("**/*", keep_back)
     if control.get_attribute("data-action"):
@@ -81,7 +83,7 @@ def with_a_slow_reply(control, outcome):
     while not kept:
         page.wait_for_timeout(50)
     for route, reply in kept:
-        route.fulfill(response=reply)
+        route.fulfill(response=reply) if reply else route.continue_()
     expect(outcome).to_be_visible()
     page.unroute("**/*")
 
@@ -198,6 +200,7 @@ def test_a_form_can_be_sent_again_after_a_failure_a_stop_or_going_back(page, con
     button(page, "Start Quickstart").click()
     assert page.locator("#run").get_attribute("data-socket") != first
 
+    page.wait_for_load_state()
     page.route("**/control/", lambda route: route.abort(), times=1)
     button(page, "Pause").click()
     expect(page.get_by_text("The server cannot be reached")).to_be_visible()

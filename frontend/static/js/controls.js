@@ -18,6 +18,8 @@ for (const form of document.querySelectorAll("form[data-control]")) {
   const error = document.getElementById(form.dataset.error);
   const output = form.querySelector("output");
   let failure = null;
+  // Pressed before this module ran, a button was posted by the browser, and is held for a page that never comes.
+  for (const button of form.querySelectorAll("[aria-disabled]")) button.removeAttribute("aria-disabled");
   form.addEventListener("input", () => output?.replaceChildren());
   form.addEventListener("submit", async (event) => {
     failure = await sendForm(event).then(() => null, (reason) => reason);

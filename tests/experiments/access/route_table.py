@@ -72,7 +72,7 @@ UNSCOPED = [
     Route("GET /presets/", SIGNED_IN),
     Route("GET /new/", SIGNED_IN),
     Route("POST /new/check/", SIGNED_IN),
-    Route("POST /new/open/", SIGNED_IN, 302),
+    Route("POST /new/open/", SIGNED_IN),
     Route("POST /start/", SIGNED_IN, 302, {"preset": "quickstart"}),
     Route("GET /import/", SIGNED_IN),
     Route("GET /workers/", SIGNED_IN),
