@@ -24,7 +24,7 @@ from simulation.storage.episodes import with_episodes
 from simulation.storage.errors import StorageError, explaining_faults, refusing
 from simulation.storage.files import DRAFT, FolderFiles, durable, replacing
 from simulation.storage.reading import StoredExperiment, is_experiment
-from simulation.storage.report import report_files, written_report
+from simulation.storage.report import outdated, report_files, written_report
 from simulation.storage.run_files import run_files
 from simulation.storage.runs import StoredRun
 from simulation.storage.writing import description_files, history_csv, results_file
@@ -63,7 +63,11 @@ class Folder:
     def write_report(self, figure_formats: Sequence[str] = FIGURE_FORMATS) -> None:
         outcomes = self.outcomes()
         history = self.runs[1].history if len(self.runs) == 1 else empty()
-        self._write(report_files(self.config, outcomes, history, figure_formats))
+        files = dict(report_files(self.config, outcomes, history, figure_formats))
+        with explaining_faults(self.path, "written"):
+            for path in outdated(self._report, self.path, files):
+                path.unlink(missing_ok=True)
+        self._write(files.items())
         self._report, self.owed_figure_formats = written_report(self.path, outcomes), None
 
     def _existing(self) -> StoredExperiment | None:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 
 from simulation.config.sweep import PlannedRun
+from simulation.config_files import STUDY_FILE
 
 FORMAT = 2
 
-STUDY = "study.json"  # the format, the engine version and the config, by which a folder is recognised
+STUDY = STUDY_FILE  # the format, the engine version and the config, by which a folder is recognised
 EXPERIMENT = "experiment.json"  # the notes and the config
 CONFIG = "config.toml"
 RESULTS = "results.json"

@@ -1,6 +1,6 @@
 """A folder's tables and figures. They never outlive the runs that they show."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from simulation.analysis.figures.rendering import FIGURE_FORMATS
@@ -31,6 +31,15 @@ def written_report(folder: Path, outcomes: Sequence[RunOutcome]) -> list[Path]:
             if _is_named_for(table.stem, outputs, measures):
                 found += [table.with_suffix(f".{ending}") for ending in formats]
     return [path for path in found if path.is_file()]
+
+
+def outdated(written: Sequence[Path], folder: Path, files: Mapping[str, bytes]) -> list[Path]:
+    """What new files leave no room for. A figure in another format stays only if its numbers are the same."""
+
+    def is_current(table: Path) -> bool:
+        return table.is_file() and table.read_bytes() == files.get(table.relative_to(folder).as_posix())
+
+    return [path for path in written if not is_current(path.with_suffix(".csv"))]
 
 
 def _is_named_for(stem: str, outputs: Collection[str], measures: Collection[str]) -> bool:

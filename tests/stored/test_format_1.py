@@ -88,6 +88,12 @@ def test_a_preset_extends_its_folder_although_a_default_has_changed(released):
     assert_undisturbed("quickstart", 3)
 
 
+def test_a_figure_that_the_release_left_out_of_date_goes(released):
+    Path("quickstart/figures/history.csv").write_text("generation\n0\n")
+    call_command("evolve", "quickstart/config.toml", "--out=quickstart", "--figures")
+    assert [path.name for path in Path("quickstart/figures").iterdir()] == ["history.csv"]
+
+
 def test_a_changed_default_that_would_change_the_results_is_refused(released):
     before = files_in(released)
     with pytest.raises(CommandError, match=r"world\.hold_cycles is 20 there and 0 here"):
