@@ -175,3 +175,14 @@ def test_a_lone_run_that_was_extended_keeps_its_condition(owner, settings):
     first, second = import_bundle(owner, io.BytesIO(exported(experiment))).runs.all()
     assert (second.condition, second.axes) == (first.condition, first.axes)
     assert second.generations == settings.get("sweep", {}).get("generations", [first.generations])[0]
+
+
+def test_a_study_whose_extension_was_cancelled_verifies_as_it_had_finished(owner, one_generation_per_slice):
+    study = evolved(owner, SHORT, replications=2)
+    before = exported(study)
+    controls.extend(study, 5)
+    next_slice().evolve()
+    controls.cancel(study)
+    study.refresh_from_db()
+    assert agreements(exported(study)) == [Agreement.MATCHES] * 2
+    assert files_of(exported(study))["results.json"] == files_of(before)["results.json"]
