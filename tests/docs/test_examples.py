@@ -77,6 +77,11 @@ def runnable(script):
     return "\n".join(line for line in lines if not any(re.match(start, line) for start in CANNOT_RUN))
 
 
+def with_three_tasks(script):
+    array = re.search(r"--array=1-(\d+)", script)
+    return re.sub(rf"(?<=[-/]){array[1]}\b", "3", script) if array else script
+
+
 def test_every_block_is_in_a_language_that_is_run_or_is_no_program():
     assert [
         str(block) for block in BLOCKS if block not in SCRIPTS + TABLES and block.language not in NOT_PROGRAMS
@@ -117,7 +122,10 @@ def test_a_pages_commands_and_programs_run(page, reader, tmp_path):
         if any(re.search(sign, block.text) for block in blocks):
             reader("bash", "-ec", commands)
     for block in blocks:
-        if block.language == "sh":
+        if block.text.startswith("#!"):  # a script to save, for a later block to submit
+            [name] = set(re.findall(r"[\w-]+\.sh\b", page.read_text("utf-8")))
+            (tmp_path / name).write_text(with_three_tasks(block.text))
+        elif block.language == "sh":
             reader("bash", "-euo", "pipefail", "-c", runnable(block.text))
     if program := "\n".join(block.text for block in blocks if block.language == "python"):
         (tmp_path / "example.py").write_text(program, encoding="utf-8")
