@@ -31,7 +31,7 @@ SLOW, USUAL = "runs/001-speed_mm_s-40-0-r001.npz", "runs/002-speed_mm_s-80-0-r00
 
 @pytest.fixture
 def released(tmp_path, monkeypatch):
-    with zipfile.ZipFile(Path(__file__).with_name("0.1.0-folders.zip")) as archive:
+    with zipfile.ZipFile(Path(__file__).parent / "folders/0.1.0.zip") as archive:
         archive.extractall(tmp_path)
     monkeypatch.chdir(tmp_path)
     return tmp_path

@@ -1,6 +1,6 @@
 """What a release stored must keep opening, and go on to the results that it would have had anyway.
 
-Each zip that is named after a release was written by it, from one tiny study of every method:
+Each zip here was written by the release that it is named after, from one tiny study of every method:
 
     data/predprey.sqlite3   the app's database, with a share link and one run paused half-way
     status.json             what `status 1 --json` printed
@@ -33,7 +33,7 @@ from tests.support.lab import query
 from tests.support.processes import Installation, wait_until_finished
 
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("*.*.*.zip")), ids=lambda path: path.stem)
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)
 def stored(request, tmp_path):
     with zipfile.ZipFile(request.param) as archive:
         archive.extractall(tmp_path)
