@@ -31,7 +31,7 @@ SLOW, USUAL = "runs/001-speed_mm_s-40-0-r001.npz", "runs/002-speed_mm_s-80-0-r00
 
 @pytest.fixture
 def released(tmp_path, monkeypatch):
-    with zipfile.ZipFile(Path(__file__).with_name("0.1.0-folders.zip")) as archive:
+    with zipfile.ZipFile(Path(__file__).parent / "folders/0.1.0.zip") as archive:
         archive.extractall(tmp_path)
     monkeypatch.chdir(tmp_path)
     return tmp_path
@@ -86,6 +86,12 @@ def test_the_example_in_that_releases_manual_still_runs(released):
 def test_a_preset_extends_its_folder_although_a_default_has_changed(released):
     call_command("evolve", "quickstart", *QUICKSTART, "--set=generations=3", "--out=quickstart", "--figures")
     assert_undisturbed("quickstart", 3)
+
+
+def test_a_figure_that_the_release_left_out_of_date_goes(released):
+    Path("quickstart/figures/history.csv").write_text("generation\n0\n")
+    call_command("evolve", "quickstart/config.toml", "--out=quickstart", "--figures")
+    assert [path.name for path in Path("quickstart/figures").iterdir()] == ["history.csv"]
 
 
 def test_a_changed_default_that_would_change_the_results_is_refused(released):
