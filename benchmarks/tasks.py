@@ -93,4 +93,4 @@ def figures() -> Iterator[Figure]:
                 share = statistics.median(ours.rate() / release.rate() for _ in range(ROUNDS))
             slowest = max(slowest, ours.compiling)
             yield Figure(f"Khepera against {RELEASE}'s rate: {name}", share, "%", goal)
-        yield Figure("The slowest of these to compile", slowest, "s", 10)
+        yield Figure("The slowest of these to compile", slowest, "s", 10, "lower")
