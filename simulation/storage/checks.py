@@ -21,13 +21,17 @@ MAX_MAGNITUDE = 1e12  # far beyond any score or position, and still safe to squa
 _REPEATED_GENERATIONS = 3  # enough for every setting of breeding to show
 
 
+# Such as an arena's discs or walls.
+_Shapes = Annotated[list[Annotated[list[float], Field(min_length=3, max_length=4)]], Field(max_length=1000)]
+
+
 class _Episode(BaseModel):
     """An episode as the player takes it. NumPy checks the tracks, many times faster than pydantic would."""
 
     model_config = STRICT
 
     kind: str
-    scene: dict[Word, float | bool | Word]
+    scene: dict[Word, float | bool | Word | _Shapes]
     predators: Count
     prey: Count
     frames: Annotated[int, Field(ge=1)]
@@ -94,7 +98,9 @@ def _check_episode(text: bytes, label: str, config: Config, same_engine: bool) -
     _require(
         (episode.kind, episode.predators, episode.prey) == (world.kind, world.predators, world.prey_count)
         and episode.scene.keys() >= SCENE_KEYS
-        and not (same_engine and any(episode.scene.get(key, value) != value for key, value in scene.items())),
+        and not (
+            same_engine and any(_differs(episode.scene.get(key, own), own) for key, own in scene.items())
+        ),
         f"its {label} episode is from another world",
     )
     shape = (episode.predators + episode.prey, episode.frames)
@@ -106,6 +112,12 @@ def _check_episode(text: bytes, label: str, config: Config, same_engine: bool) -
         and all(channel.shape[:2] == shape and _are_numbers(channel) for channel in channels),
         f"its {label} episode does not have a number for each robot and frame",
     )
+
+
+def _differs(in_episode: Any, in_world: Any) -> bool:
+    """An episode may add shapes of its own, as scattered discs are."""
+    are_shapes = isinstance(in_episode, list) and isinstance(in_world, list)
+    return bool((in_episode[: len(in_world)] if are_shapes else in_episode) != in_world)
 
 
 def _are_numbers(values: Any) -> bool:

@@ -108,6 +108,7 @@ def _episode_agreements(claimed: StoredRun, again: StoredRun) -> Iterator[bool]:
         yield shown["number"] == notable.get(label)
         played = evaluator.record(again.team, shown["number"]).to_json()
         yield all(shown[name] == played[name] for name in ("frames", "score", "captured", "x", "y"))
+        yield shown["scene"].get("discs", []) == played["scene"].get("discs", [])
         yield shown["channels"]["caught"] == played["channels"]["caught"]
 
 
