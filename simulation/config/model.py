@@ -298,7 +298,8 @@ def _for_kind(table: Mapping[str, Any], section: str, name: Any) -> dict[str, An
     entries, plugins = table.get(section, {}), stated_plugins(table)
     old = _kind(section, entries.get("kind", DEFAULT_KINDS[section]), plugins)
     new = _kind(section, name, plugins)
-    kept = {section: _shared(entries, old, new)}
+    unshared = () if old is new else old.unshared + new.unshared
+    kept = {section: _shared({key: entries[key] for key in entries if key not in unshared}, old, new)}
     if issubclass(old, WorldSettings) and issubclass(new, WorldSettings):
         if not issubclass(old, Missing):
             return kept | _without_defaults(table, old)

@@ -41,6 +41,7 @@ kind = "multiple_pools"
 ```
 
 When a sweep, a condition or `--set` changes a `kind`, the settings that both kinds have keep their values.
+Each world has its own `prey_speed`.
 
 Nothing that you give is silently ignored:
 

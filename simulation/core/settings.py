@@ -201,6 +201,8 @@ class KindSettings(Settings):
     package: ClassVar[str]
     entry_point_group: ClassVar[str]
     title: ClassVar[str]
+    # Settings whose namesakes in other kinds mean something else, so a change of kind does not carry them over.
+    unshared: ClassVar[tuple[str, ...]] = ()
     kind: str
 
     def __new__(cls, /, *args: Any, **values: Any) -> Self:

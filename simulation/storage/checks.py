@@ -21,7 +21,8 @@ MAX_MAGNITUDE = 1e12  # far beyond any score or position, and still safe to squa
 _REPEATED_GENERATIONS = 3  # enough for every setting of breeding to show
 
 
-# Such as an arena's discs or walls.
+# Such as the robots' speeds, and an arena's discs or walls.
+_Numbers = Annotated[list[float], Field(max_length=1000)]
 _Shapes = Annotated[list[Annotated[list[float], Field(min_length=3, max_length=4)]], Field(max_length=1000)]
 
 
@@ -31,7 +32,7 @@ class _Episode(BaseModel):
     model_config = STRICT
 
     kind: str
-    scene: dict[Word, float | bool | Word | _Shapes]
+    scene: dict[Word, float | bool | Word | _Numbers | _Shapes]
     predators: Count
     prey: Count
     frames: Annotated[int, Field(ge=1)]

@@ -49,6 +49,7 @@ class HexapodSettings(WorldSettings):
         ),
         *HexapodObjective.measures(),
     )
+    unshared = ("prey_speed",)  # a Khepera prey must be faster than its predators, and this one need not
     objective_type = HexapodObjective
     gradual = ("prey_speed", "capture_distance", "feeding", "sight", "steps", "field")
 

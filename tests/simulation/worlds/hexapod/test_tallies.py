@@ -57,3 +57,10 @@ def test_predators_keep_their_own_gaits_when_another_is_removed():
 def test_gait_tables_that_do_not_fit_the_team_are_refused(tables, message):
     with pytest.raises(ConfigError, match=message):
         parse_config({"world": UNEQUAL | {"predator_gaits": tables}})
+
+
+def test_a_change_of_world_leaves_each_prey_its_own_speed():
+    hexapods = parse_config({}).changed({"world.kind": "hexapod"})
+    assert hexapods.world.prey_speed == 1
+    assert hexapods.changed({"world.kind": "khepera"}).world.prey_speed == 1.2
+    assert hexapods.changed({"world.prey_speed": 2}).changed({"world.kind": "hexapod"}).world.prey_speed == 2
