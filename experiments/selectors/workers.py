@@ -1,11 +1,14 @@
 """Reading the workers and the queue."""
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from experiments.models import Run, State, Worker
+from experiments.models import Experiment, Run, State, Worker
+from experiments.models.clock import from_now
 from experiments.models.experiments import ABANDONED, ACTIVE_STATES
 from simulation.analysis.table import counted
+from simulation.config.plugins import PLUGINS, listed
 from simulation.core.version import ENGINE_VERSION
 
 
@@ -40,8 +43,15 @@ def waiting_for(run: Run) -> str:
             return f"Waiting for a worker with engine version {ENGINE_VERSION}. Upgrade the workers."
         return "Waiting for a worker. Start one with “predprey serve” or “predprey worker”."
     if run.lease_until is None:
+        if (plugins := run.config.get(PLUGINS)) and not _between_turns(run):
+            return f"Waiting for a worker that has {listed(plugins)}."
         others = Run.objects.leased().count()
         return f"Waiting for its turn, behind {counted(others, 'run')} under way." if others else ""
     if run.worker not in workers:
         return "Its worker fell silent. Another will go on from the last checkpoint."
     return ""
+
+
+def _between_turns(run: Run) -> bool:
+    served = Experiment.objects.filter(pk=run.experiment_id, served_at__gt=from_now(-settings.LEASE_SECONDS))
+    return run.state == State.RUNNING and served.exists()

@@ -36,6 +36,7 @@ def add_replications(experiment: Experiment, count: int) -> None:
     experiment.refresh_from_db(from_queryset=Experiment.objects.select_for_update())
     try:
         config = parse_config(experiment.config)
+        config.check_installed()
         grown = config.changed({"replications": config.replications + count})
         first_new = config.first_replication + config.replications
         planned = [run for run in expand(grown) if run.replication >= first_new]

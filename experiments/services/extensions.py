@@ -87,6 +87,7 @@ def take_back_experiment(experiment: Experiment) -> int:
 
 
 def _raised(config: Config, key: str, more: int) -> Config:
+    config.check_installed()
     if config.compares_lengths:
         raise Refused("This study compares runs of different lengths, so extend them one at a time.")
     return config.changed({key: getattr(config, key) + more})
@@ -94,7 +95,10 @@ def _raised(config: Config, key: str, more: int) -> Config:
 
 def _lengths(table: dict[str, Any]) -> dict[str, int]:
     """The generations that an experiment's config plans for each condition, by label."""
-    return {condition.label: condition.config.generations for condition in conditions(parse_config(table))}
+    config = parse_config(table)
+    if config.episode_budget and config.missing:  # only a method knows what a budget pays for
+        raise Refused(config.missing)
+    return {condition.label: condition.config.generations for condition in conditions(config)}
 
 
 def _length_columns(run: Run, generations: int) -> dict[str, Any]:
