@@ -1,14 +1,14 @@
 """Reading the workers and the queue."""
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
 from experiments.models import Experiment, Run, State, Worker
 from experiments.models.clock import from_now
 from experiments.models.experiments import ABANDONED, ACTIVE_STATES
 from simulation.analysis.table import counted
-from simulation.config.plugins import PLUGINS, listed
+from simulation.config.plugins import FAMILIES, PLUGINS, listed
 from simulation.core.version import ENGINE_VERSION
 
 
@@ -19,6 +19,13 @@ def present_workers() -> QuerySet[Worker]:
 def current_workers() -> QuerySet[Worker]:
     """Those that can take a run of this engine."""
     return present_workers().filter(engine_version=ENGINE_VERSION)
+
+
+def evolvable_here() -> Q:
+    """The runs whose world and method this process has. It leaves the others to workers that have their plug-ins."""
+    return Q(
+        **{f"config__{section}__kind__in": list(family.all_kinds()) for section, family in FAMILIES.items()}
+    )
 
 
 def shown_state(run: Run) -> str:

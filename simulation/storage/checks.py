@@ -7,6 +7,8 @@ from pydantic import BaseModel, Field
 from pydantic_core import from_json
 
 from simulation.config.model import Config
+from simulation.config.plugins import Missing
+from simulation.core.arrays import Array, unpack
 from simulation.core.run_record import Count, Text, Word
 from simulation.core.version import ENGINE_VERSION
 from simulation.evolution.checkpoint import check_genomes
@@ -68,36 +70,53 @@ def check_figures(run: StoredRun) -> None:
 
 
 def check_contents(run: StoredRun) -> None:
-    """What kernels and pages rely on."""
+    """What kernels and pages rely on. What only a missing plug-in could judge is judged when it is used."""
     record, config = run.record, run.config
     if record.generation:
         _require(run.history["champion"].ndim == 3, "its history does not have a team in each generation")
-        check_genomes(config, run.history["champion"])
-        resumed = Evolution(config, run.checkpoint)
+        _check_teams(config, run.history["champion"])
         _require(
-            (resumed.generation, resumed.episodes, resumed.robot_steps)
-            == (record.generation, record.episodes, record.robot_steps),
+            _counts_in_checkpoint(run) == [record.generation, record.episodes, record.robot_steps],
             "its checkpoint is from another generation",
         )
     if run.team is not None:
-        check_genomes(config, run.team)
+        _check_teams(config, run.team)
     for label, episode in run.episodes.items():
         _check_episode(episode, label, config, same_engine=record.engine_version == ENGINE_VERSION)
 
 
 def check_origin(run: StoredRun) -> None:
     """For a run that doesn't name its config: its first generations must be those that this config gives."""
-    if run.record.generation and run.record.engine_version == ENGINE_VERSION and run.config.method.portable:
+    if (
+        run.record.generation
+        and run.record.engine_version == ENGINE_VERSION
+        and run.config.method.portable
+        and not run.config.missing
+    ):
         length = min(run.record.generation, _REPEATED_GENERATIONS)
         start = Evolution(run.config.model_copy(update={"generations": length})).advance()
         _require(begins_with(run.history, start), "it was evolved from another config")
 
 
+def _check_teams(config: Config, teams: Array) -> None:
+    if isinstance(config.world, Missing):
+        _require(teams.shape[-2] == config.world.predators, "its teams are of another size")
+    else:
+        check_genomes(config, teams)
+
+
+def _counts_in_checkpoint(run: StoredRun) -> Any:
+    if run.config.missing:
+        return np.asarray(unpack(run.checkpoint or b"").get("counts")).tolist()
+    resumed = Evolution(run.config, run.checkpoint)
+    return [resumed.generation, resumed.episodes, resumed.robot_steps]
+
+
 def _check_episode(text: bytes, label: str, config: Config, same_engine: bool) -> None:
     episode, world = _Episode.model_validate(from_json(text, allow_inf_nan=False)), config.world
-    scene = world.scene()
+    prey, scene = (episode.prey, {}) if isinstance(world, Missing) else (world.prey_count, world.scene())
     _require(
-        (episode.kind, episode.predators, episode.prey) == (world.kind, world.predators, world.prey_count)
+        (episode.kind, episode.predators, episode.prey) == (world.kind, world.predators, prey)
         and episode.scene.keys() >= SCENE_KEYS
         and not (
             same_engine and any(_differs(episode.scene.get(key, own), own) for key, own in scene.items())

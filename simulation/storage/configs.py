@@ -1,16 +1,20 @@
 """Stored configs: reading them, and telling whether two give the same results."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Any
 
 from simulation.config.errors import shown
 from simulation.config.model import Config, dotted, parse_config
+from simulation.config.plugins import PLUGINS, with_unknown_kinds_stated
 from simulation.config.sweep import conditions
+
+_ALWAYS_KNOWN = ("world.kind", "method.kind", "seed", "first_replication")
 
 
 def parse_stored(table: Mapping[str, Any]) -> Config:
     """The one way in which storage reads a config. A setting that was added since gets its default."""
-    return parse_config(table)
+    return parse_config(with_unknown_kinds_stated(table))
 
 
 def run_difference(there: Config, here: Config) -> str:
@@ -27,6 +31,11 @@ def study_difference(there: Config, here: Config) -> str:
     return next(filter(None, differences), "")
 
 
+def kind_difference(there: Config, here: Config) -> str:
+    """Likewise among the few settings of a run that can be planned without its plug-in."""
+    return _difference(*({key: attrgetter(key)(run) for key in _ALWAYS_KNOWN} for run in (there, here)))
+
+
 def size_difference(there: Config, here: Config) -> str:
     """The first of the length and the replications in which two studies differ; or nothing."""
     sizes = ("replications", "episode_budget", "generations")
@@ -35,7 +44,7 @@ def size_difference(there: Config, here: Config) -> str:
 
 def _science(run: Config) -> dict[str, Any]:
     canonical = run.model_copy(update={"world": run.world.canonical()})
-    return dotted(canonical.table() | {"name": None, "generations": None})
+    return dotted(canonical.table() | {"name": None, "generations": None, PLUGINS: None})
 
 
 def _design(study: Config) -> dict[str, Any]:

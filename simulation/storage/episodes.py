@@ -1,17 +1,33 @@
 """The episodes that are stored with a run, so that its page stays whole whatever becomes of the engine."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from pydantic_core import to_json
 
+from simulation.config.plugins import Missing
+from simulation.core.arrays import Array
 from simulation.core.version import ENGINE_VERSION
 from simulation.evolution.evaluation import Evaluator
 from simulation.storage.runs import StoredRun
 
 
+def labelled_episodes(
+    evaluator: Evaluator, team: Array, generation: int, numbers: Mapping[str, int]
+) -> dict[str, dict[str, Any]]:
+    """Fresh episodes as they are stored and sent, played by the team as it was after `generation` generations."""
+    return {
+        label: evaluator.record(team, number).to_json()
+        | {"generation": generation, "number": number, "label": label}
+        for label, number in numbers.items()
+    }
+
+
 def lacks_episodes(run: StoredRun) -> bool:
-    """Whether it has none, and this engine can record them."""
-    return not run.episodes and run.record.generation > 0 and run.record.engine_version == ENGINE_VERSION
+    """Whether it has none, and they can be recorded here."""
+    can_record = run.record.engine_version == ENGINE_VERSION and not isinstance(run.config.world, Missing)
+    return not run.episodes and run.record.generation > 0 and can_record
 
 
 def with_episodes(run: StoredRun) -> StoredRun:
@@ -29,11 +45,5 @@ def with_episodes(run: StoredRun) -> StoredRun:
         if tested.score != run.record.score:
             raise ValueError("its final team does not earn its score, so it was evolved from another config")
         team, numbers = run.team, tested.notable()
-    episodes = {
-        label: to_json(
-            evaluator.record(team, number).to_json()
-            | {"generation": generation, "number": number, "label": label}
-        )
-        for label, number in numbers.items()
-    }
-    return replace(run, episodes=episodes)
+    episodes = labelled_episodes(evaluator, team, generation, numbers)
+    return replace(run, episodes={label: to_json(episode) for label, episode in episodes.items()})

@@ -99,6 +99,8 @@ class Folder:
 
     def _continued(self, number: int) -> StoredRun:
         plan, run = self.plans[number], self._found.get(number)
+        if run and self.config.missing:  # its own record knows more than a plan that lacks the plug-in
+            return run
         if self._stored is None or run is None or not run.record.generation:
             return StoredRun.not_begun(plan)
         extended_alone = run.config.generations > self._stored.plans[number].config.generations
@@ -128,11 +130,22 @@ class Folder:
             description_files(self.config, (stored.notes if stored else "") if notes is None else notes)
         )
         self._write_config()
+        self._record_plans()
         for name in older.values():
             _remove(self.path / name)
         if stored and has_manifest(stored.files):  # that of an unpacked bundle, which would soon be untrue
             _remove(self.path / layout.MANIFEST)
         self._found = {}
+
+    def _record_plans(self) -> None:
+        """Only a plug-in can work out its runs' settings, so even those that have not begun get a record."""
+        for number, run in self.runs.items():
+            if (
+                run.config.plugins
+                and not self.config.missing
+                and not (self.path / layout.run_folder(number)).exists()
+            ):
+                self._write_run(number, run)
 
     def _tidy(self) -> None:
         """After a crash."""

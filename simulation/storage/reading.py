@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from simulation.config.plugins import Missing
 from simulation.config.sweep import expand, run_title
 from simulation.core.run_record import Count, Text
 from simulation.storage import layout
@@ -101,7 +102,12 @@ class StoredExperiment:
                 run = self.format_1_runs.read(number, plan) if held else StoredRun.not_begun(plan)
             else:
                 folder = self._folder_of(number)
-                run = read_run(self.files, folder, plan, episodes) if folder else StoredRun.not_begun(plan)
+                exact = not (plan.config.missing or isinstance(self.config.world, Missing))
+                run = (
+                    read_run(self.files, folder, plan, episodes, exact)
+                    if folder
+                    else StoredRun.not_begun(plan)
+                )
             check_figures(run)
         return run
 

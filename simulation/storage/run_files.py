@@ -13,7 +13,7 @@ from simulation.core.version import ENGINE_VERSION
 from simulation.evolution import history
 from simulation.storage import layout
 from simulation.storage.archive import checksum
-from simulation.storage.configs import parse_stored, run_difference
+from simulation.storage.configs import kind_difference, parse_stored, run_difference
 from simulation.storage.errors import refusing
 from simulation.storage.files import Files
 from simulation.storage.runs import StoredRun, place_of
@@ -48,8 +48,11 @@ def parse_record(text: bytes) -> tuple[RunRecord, dict[str, str] | None]:
     return RunRecord.of(parsed.values()), parsed.sha256
 
 
-def read_run(files: Files, folder: str, plan: PlannedRun, episodes: bool) -> StoredRun:
-    """Raises ValueError for a run that is damaged, or is not the one that was planned."""
+def read_run(files: Files, folder: str, plan: PlannedRun, episodes: bool, exact: bool) -> StoredRun:
+    """Raises ValueError for a run that is damaged, or is not the one that was planned.
+
+    A plan that was made without a plug-in is not `exact`, and yields to the run's own record.
+    """
     record, checksums = parse_record(files.read(f"{folder}/{layout.RECORD}"))
 
     def has(name: str) -> bool:
@@ -64,7 +67,10 @@ def read_run(files: Files, folder: str, plan: PlannedRun, episodes: bool) -> Sto
     engine = f", from engine version {record.engine_version}" * (record.engine_version != ENGINE_VERSION)
     with refusing(f"{files.title} has a run whose config cannot be read ({folder}{engine})"):
         config = plan.config if record.config == plan.config.table() else parse_stored(record.config)
-    if config is not plan.config and (difference := run_difference(config, plan.config)):
+    if not exact:
+        plan = plan._replace(condition=record.condition, axes=record.axes)
+    differ = run_difference if exact else kind_difference
+    if config is not plan.config and (difference := differ(config, plan.config)):
         raise ValueError(f"its settings are not those that the experiment gives it, as {difference}")
     if (record.axes, record.replication) != (plan.axes, plan.replication):
         raise ValueError("its place is not the one that the experiment gives it")

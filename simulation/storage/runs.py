@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from simulation.analysis.outcomes import RunOutcome, tested_points
+from simulation.analysis.outcomes import RunOutcome, stage_starts, tested_points
 from simulation.config.model import Config
 from simulation.config.sweep import PlannedRun
 from simulation.core.arrays import Array
@@ -27,7 +27,11 @@ class StoredRun:
         return cls(RunRecord(**place_of(plan), state="paused"), plan.config)
 
     def outcome(self) -> RunOutcome:
-        return RunOutcome(**self.record.values(), tested=tested_points(self.history))
+        return RunOutcome(
+            **self.record.values(),
+            tested=tested_points(self.history),
+            stage_starts=stage_starts(self.history),
+        )
 
     def replanned(self, plan: PlannedRun) -> "StoredRun":
         """This run under a config with the same results. If that is longer, the result is yet to come."""

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic_core import from_json
 
 from simulation.behaviour.totals import TEAM_MEASURES
+from simulation.config.plugins import missing_reason
 from simulation.core.arrays import unpack
 from simulation.core.run_record import RunRecord
 from simulation.core.version import ENGINE_VERSION
@@ -43,6 +44,8 @@ def unrepeatable(number: int, record: RunRecord) -> Finding | None:
             "whose results differ. Verify it with the release of predprey that made it"
         )
         return Finding(number, Agreement.UNCHECKED, reason)
+    if reason := missing_reason(record.config):
+        return Finding(number, Agreement.UNCHECKED, reason[0].lower() + reason[1:].rstrip("."))
     if not record.verifiable:
         reason = "it was begun on one engine version and continued on another, so no engine repeats it"
         return Finding(number, Agreement.UNCHECKED, reason)

@@ -13,6 +13,7 @@ from experiments.models.transitions import overall_state
 from experiments.presenters import payloads
 from experiments.selectors.outcomes import outcomes
 from simulation.analysis.outcomes import status_json
+from simulation.config.plugins import missing_reason
 
 
 class Command(DatabaseCommand):
@@ -39,4 +40,5 @@ class Command(DatabaseCommand):
             console.print(part)
         now = payloads.experiment_snapshot(experiment)
         done = f"{now['generation']:,} of {now['generations']:,} generations"
-        console.print(f"{now['state'].capitalize()}: {done}. {now['waiting']}".strip())
+        note = now["waiting"] or now.get("compiling") or missing_reason(experiment.config)
+        console.print(f"{now['state'].capitalize()}: {done}. {note}".strip())
