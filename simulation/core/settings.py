@@ -357,5 +357,5 @@ def _check_plugin(family: type[KindSettings], name: str, kind: Any) -> None:
         raise ValueError(f"{_place(kind)} is part of predprey")
     # The form describes every kind, and shows its defaults.
     describe(kind)
-    if (own := kind().kind) != name:
+    if (own := kind.model_validate({}).kind) != name:
         raise ValueError(f"its entry point must have the name of its kind, {own}")
