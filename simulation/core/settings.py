@@ -221,6 +221,9 @@ class KindSettings(Settings):
             if "title" not in vars(cls):
                 cls.title = name.replace("_", " ").capitalize()
 
+    def import_code(self) -> None:
+        """Whatever else the kind needs in order to run. A worker must not offer a plug-in that it only half has."""
+
     @classmethod
     def modules(cls) -> list[str]:
         """Where the kinds that ship with predprey are defined."""
@@ -357,5 +360,7 @@ def _check_plugin(family: type[KindSettings], name: str, kind: Any) -> None:
         raise ValueError(f"{_place(kind)} is part of predprey")
     # The form describes every kind, and shows its defaults.
     describe(kind)
-    if (own := kind.model_validate({}).kind) != name:
-        raise ValueError(f"its entry point must have the name of its kind, {own}")
+    defaults = kind.model_validate({})
+    if defaults.kind != name:
+        raise ValueError(f"its entry point must have the name of its kind, {defaults.kind}")
+    defaults.import_code()

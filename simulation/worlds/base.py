@@ -120,6 +120,9 @@ class WorldSettings(KindSettings):
         name = type(self).__name__
         raise ConfigError(f"No world plays {self.kind}. Define one as class Mine(World, settings={name}).")
 
+    def import_code(self) -> None:
+        self.world_type()
+
     def check_scorable(self) -> None:
         """Raise ConfigError if no team could score. New input is checked for this; a stored config is not."""
 

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support.plugins import python_with
+from tests.support.plugins import EXAMPLE, python_with
 
 
 def test_python_repeats_the_command_line_and_leaves_out_what_the_world_lacks(equipped, study):
@@ -40,3 +40,14 @@ simulation.evolve(config, progress=False).save("mine.html")
 """
     python_with(tmp_path, program)
     assert "My own" in (tmp_path / "mine.html").read_text("utf-8")
+
+
+def test_a_world_from_a_script_reaches_a_studys_processes(study, equipped, tmp_path):
+    source = (EXAMPLE / "predprey_tag.py").read_text()
+    program = f"""{source}
+import simulation
+results = simulation.evolve({str(equipped.folder / "study.toml")!r}, threads=2, progress=False)
+print(results.runs()[1]["digest"])
+"""
+    digest = python_with(tmp_path, program).stdout.strip()
+    assert digest == json.loads((study / "results.json").read_text())["runs"][1]["digest"]

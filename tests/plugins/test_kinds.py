@@ -116,12 +116,18 @@ from simulation.worlds.hexapod.world import HexapodWorld
 from slow.settings import Own
 class OwnWorld(HexapodWorld, settings=Own): ...
 """)
-    worlds = {"own": "slow.settings:Own", "borrowed": "slow.settings:Borrowed"}
+    (half := tmp_path / "half").mkdir()
+    (half / "settings.py").write_text(
+        (package / "settings.py").read_text().replace('"own"', '"half"').partition("class Bor")[0]
+    )
+    (half / "world.py").write_text("import no_such_library")
+    worlds = {"own": "slow.settings:Own", "borrowed": "slow.settings:Borrowed", "half": "half.settings:Own"}
     install(tmp_path, "slow", {"predprey.worlds": worlds})
     program = """
-import sys, simulation
+import simulation
+from simulation.worlds.base import WorldSettings
 worlds = [simulation.configure(world={"kind": kind}).world for kind in ("borrowed", "own", "hexapod")]
-assert "slow.world" not in sys.modules
+assert "half" not in WorldSettings.all_kinds()
 print(*(world.world_type().__name__ for world in worlds))
 """
     assert python_with(tmp_path, program).stdout == "HexapodWorld OwnWorld HexapodWorld\n"
