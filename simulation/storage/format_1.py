@@ -16,12 +16,14 @@ from simulation.config.sweep import PlannedRun
 from simulation.core.arrays import unpack
 from simulation.evolution import history
 from simulation.storage import layout
+from simulation.storage.configs import kind_difference, parse_stored
 from simulation.storage.errors import StorageError
 from simulation.storage.files import Files
 from simulation.storage.run_files import parse_record
 from simulation.storage.runs import StoredRun, place_of
 
 _RUN_FILE = re.compile(r"(\d{3,4})-(?:.*-)?r(\d{3,7})\.npz")  # by the numbers of condition and replication
+_UNREADABLE = (StorageError, ValueError, LookupError, TypeError, RecursionError)
 
 
 class RunArrays:
@@ -42,6 +44,7 @@ class RunArrays:
         arrays = unpack(self._files.read(self.names[number]))
         try:
             rows = history.checked(arrays["history"])
+            plan = self._as_reported(plan, len(rows)) if plan.config.missing else plan
             values = {
                 "state": "paused",
                 "generation": len(rows),
@@ -61,10 +64,27 @@ class RunArrays:
             raise ValueError(f"it is not the run that {layout.RESULTS} reports, so it is from another folder")
         return StoredRun(record, plan.config, rows, checkpoint, team)
 
+    def _as_reported(self, plan: PlannedRun, generation: int) -> PlannedRun:
+        """The results know a run's settings better than a plan that was made without its plug-in."""
+        with suppress(*_UNREADABLE):
+            for run in self._reported_runs:
+                place = run["axes"], run["replication"], run["generation"]
+                if place == (plan.axes, plan.replication, generation):
+                    config = parse_stored(run["config"])
+                    if not kind_difference(config, plan.config):
+                        return PlannedRun(run["condition"], run["axes"], plan.replication, config)
+        return plan
+
+    @cached_property
+    def _reported_runs(self) -> Any:
+        """Empty where the results are missing or unreadable: no run needs them."""
+        with suppress(*_UNREADABLE):
+            return json.loads(self._files.read(layout.RESULTS))["runs"]
+        return []
+
     @cached_property
     def _reported_digests(self) -> dict[Any, Any]:
-        """Empty where the results are missing or unreadable: no run needs them."""
-        with suppress(StorageError, ValueError, LookupError, TypeError, RecursionError):
-            runs = json.loads(self._files.read(layout.RESULTS))["runs"]
+        with suppress(*_UNREADABLE):
+            runs = self._reported_runs
             return {(run["condition"], run["replication"], run["generation"]): run["digest"] for run in runs}
         return {}

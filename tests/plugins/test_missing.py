@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -122,3 +123,12 @@ def test_a_worker_that_lacks_it_leaves_its_run_for_another(owner, study, half_do
     assert (other.runs.get().state, waiting.state, waiting.attempts) == (State.FINISHED, State.QUEUED, 0)
     assert next_run() is None
     assert progress(waiting)["waiting"] == f"Waiting for a worker that has {METHOD} and {WORLD}."
+
+
+def test_a_released_folder_with_a_scripts_method_opens_and_keeps_its_settings(tmp_path):
+    """Version 0.1.0 swept single_pool against its manual's hill_climbing, which has fewer settings."""
+    results = simulation.load(Path(__file__).with_name("released-with-a-script.zip"))
+    assert results.team(0).record(0).frames == 61
+    results.save(tmp_path / "again.zip")
+    climbed = records(tmp_path / "again.zip")[0]
+    assert climbed.config["method"] == {"kind": "hill_climbing", "population": 8}
