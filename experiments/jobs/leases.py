@@ -43,6 +43,7 @@ def claim(run: Run, worker: str) -> Lease | None:
         .update(
             state=State.RUNNING,
             worker=worker,
+            compiling=False,
             lease_until=from_now(settings.LEASE_SECONDS),
             fence=run.fence + 1,
             attempts=F("attempts") + 1,

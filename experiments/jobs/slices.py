@@ -11,7 +11,7 @@ from django.db import connection
 from experiments.jobs import commits
 from experiments.jobs.leases import Lease
 from experiments.jobs.recordings import Label, final_episodes, latest_episode
-from experiments.messaging.publishing import publish, run_group, socket_text
+from experiments.messaging.publishing import publish, run_group, socket_text, socket_texts
 from experiments.models import Run
 from experiments.presenters import curves
 from experiments.selectors.runs import checkpoint, run_config
@@ -28,13 +28,14 @@ logger = logging.getLogger(__name__)
 
 
 class Slice:
-    """The worker's heartbeat sets `stopped` and `watched` from another thread while this evolves."""
+    """While this evolves, the heartbeat's thread sets `stopped` and `watched`, and reads `compiling`."""
 
     def __init__(self, run: Run, lease: Lease, threads: int) -> None:
         self.run, self.lease, self.threads = run, lease, threads
         self.stopped = False
         self.watched = False
         self.has_unsaved_work = False
+        self.compiling = False
         self._pieces: list[History] = []
         self._curve = run.curve
         self._next_episode_at = 0.0
@@ -59,6 +60,7 @@ class Slice:
         self._evolution = Evolution(run_config(self.run), start, self.threads)
         try:
             self._advance()
+            self.compiling = False
             return self._gathered(self._evolution.result() if self._evolution.done else None)
         except Exception as problem:
             if not self._pieces:
@@ -66,21 +68,27 @@ class Slice:
             return self._saved(error=self._reported(problem))  # the generations before it are sound
 
     def _advance(self) -> None:
+        """Only a slice's first generation waits for a compiler, so that no unsaved work does."""
+        self.compiling = not self._evolution.is_compiled
         deadline = time.monotonic() + settings.SLICE_SECONDS
         while not (self._evolution.done or self.stopped):
             seconds = min(PROGRESS_SECONDS, deadline - time.monotonic())
-            if seconds <= 0 and self._pieces:
+            if self._pieces and (seconds <= 0 or not self._evolution.is_compiled):
                 return
             if len(piece := self._evolution.advance(max(seconds, 0), self._between_batches)):
                 self.has_unsaved_work = True
                 self._pieces.append(piece)
                 self._curve = curves.extended(self._curve, piece)
                 if self.watched:
-                    self._publish(counters=self._counters(), curve=socket_text("curve", self._curve))
+                    self._publish(counters=self._counters(), curve=socket_texts(curves.for_page(self._curve)))
 
     def _between_batches(self) -> bool:
         """Show viewers an episode when one is due, and say whether to stop."""
         self.has_unsaved_work = self._evolution.generation > self.run.generation
+        is_compiled = self._evolution.is_compiled
+        if self.has_unsaved_work and not is_compiled:
+            return True
+        self.compiling = not is_compiled
         if self.watched and time.monotonic() >= self._next_episode_at and not self.stopped:
             started = time.thread_time()
             self._publish(episode=socket_text("episode", latest_episode(self._evolution)))

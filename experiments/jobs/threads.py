@@ -17,6 +17,7 @@ from django.db.models.functions import Now
 
 from experiments.jobs import turns
 from experiments.jobs.slices import Slice
+from experiments.messaging.publishing import announce_change
 from experiments.models import Run, State, Worker
 from experiments.models.clock import from_now
 from simulation.core.version import ENGINE_VERSION
@@ -42,6 +43,7 @@ class WorkerThreads:
         self.name = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(2)}"
         self._start_thread = start_thread
         self._slices: list[Slice] = []
+        self._seen_compiling: set[Slice] = set()
         self._changed = threading.Condition()
         self._stopping = threading.Event()
         self._heartbeat = threading.Thread(target=self._beat, name="heartbeat", daemon=True)
@@ -126,6 +128,7 @@ class WorkerThreads:
                 if time.monotonic() >= sweep_at:
                     sweep_at = time.monotonic() + SWEEP_SECONDS
                     self._sweep()
+                    self._tell_of_compiling()
             except DatabaseError as error:
                 if reachable:
                     logger.warning("The database is not ready. This worker will keep trying: %s", error)
@@ -147,6 +150,15 @@ class WorkerThreads:
             current.watched = bool(watched.get(as_claimed))
             if as_claimed not in watched:
                 current.stopped = True
+
+    def _tell_of_compiling(self) -> None:
+        """Only of what lasts from one sweep to the next: a kernel from the cache is there sooner."""
+        slices, before = list(self._slices), self._seen_compiling
+        self._seen_compiling = {current for current in slices if current.compiling}
+        for current in before.intersection(slices):
+            compiling = current in self._seen_compiling
+            if current.lease.row.exclude(compiling=compiling).update(compiling=compiling):
+                announce_change(current.run.experiment_id, current.run.pk)
 
     def _renew(self) -> None:
         for current in list(self._slices):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from experiments.live.feeds import REFRESH_SECONDS, Event, Feed
-from experiments.messaging.publishing import experiment_group, run_group, socket_text
+from experiments.messaging.publishing import experiment_group, run_group, socket_text, socket_texts
 from experiments.models import Run, State
 from experiments.models.clock import from_now
 from experiments.presenters import curves, payloads
@@ -19,7 +19,7 @@ SILENCE_SECONDS = 2.5  # without a live episode, after which stored ones are sho
 class Stored(NamedTuple):
     progress: payloads.Payload
     evolving: bool
-    curve: str
+    curve: dict[str, str]  # texts by kind
     episode: str | None  # None if viewers have it, or a newer one
 
 
@@ -43,7 +43,7 @@ class RunFeed(Feed):
         return Stored(
             payloads.progress(run),
             evolving=run.lease_until is not None,
-            curve=socket_text("curve", run.curve or curves.empty()),
+            curve=socket_texts(curves.for_page(run.curve)),
             episode=self._read_episode(run),
         )
 
@@ -51,7 +51,7 @@ class RunFeed(Feed):
         self._stored = stored
         if not stored.evolving or self._counters.get("generation", 0) <= stored.progress["generation"]:
             self._counters = {}
-            self.show("curve", stored.curve)
+            self._show_curve(stored.curve)
         if stored.episode:
             self.show("episode", stored.episode)
         self._show_progress()
@@ -67,8 +67,12 @@ class RunFeed(Feed):
             self.show("episode", event["episode"])
         else:
             self._counters = event["counters"]
-            self.show("curve", event["curve"])
+            self._show_curve(event["curve"])
             self._show_progress()
+
+    def _show_curve(self, texts: dict[str, str]) -> None:
+        for kind, text in texts.items():
+            self.show(kind, text)
 
     def _show_progress(self) -> None:
         if self._stored:

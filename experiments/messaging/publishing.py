@@ -34,6 +34,10 @@ def socket_text(kind: str, data: Any) -> str:
     return json.dumps({"type": kind, "data": data}, separators=(",", ":"))
 
 
+def socket_texts(messages: dict[str, Any]) -> dict[str, str]:
+    return {kind: socket_text(kind, data) for kind, data in messages.items()}
+
+
 def announce_change(experiment_id: int, run_id: int | None = None) -> None:
     """Once the transaction commits, have an experiment's feed read again, and one run's or every run's."""
     event = {"type": "changed", "run": run_id}

@@ -63,6 +63,9 @@ class RunQuerySet(models.QuerySet["Run"]):
         """Held by a worker right now, on the database's clock."""
         return self.filter(lease_until__gt=Now())
 
+    def compiling(self) -> Self:
+        return self.active().leased().filter(compiling=True)
+
     def extending(self) -> Self:
         """Unfinished, with an earlier result that cancelling would bring back."""
         return self.filter(save_points__kind="result").exclude(state=State.FINISHED)
@@ -74,7 +77,9 @@ class RunQuerySet(models.QuerySet["Run"]):
 
     def end_leases(self, **changes: Any) -> int:
         """Change the runs, so that whichever worker held one can write no more to it."""
-        return self.update(lease_until=None, worker="", fence=models.F("fence") + 1, **changes)
+        return self.update(
+            lease_until=None, worker="", compiling=False, fence=models.F("fence") + 1, **changes
+        )
 
 
 class Run(models.Model):
@@ -110,6 +115,7 @@ class Run(models.Model):
     lease_until = models.DateTimeField(null=True)
     fence = models.BigIntegerField(default=0)
     attempts = models.IntegerField(default=0)  # claims since a worker last gave it back in good order
+    compiling = models.BooleanField(default=False, db_default=False)  # its worker is waiting for a kernel
     watched_until = models.DateTimeField(null=True, db_index=True)  # renewed while it has a viewer
 
     objects = RunQuerySet.as_manager()

@@ -47,7 +47,7 @@ class RecordedEpisode(models.Model):
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="recordings", db_index=False)
     label = models.CharField(max_length=7, choices=Label)
-    data = VerbatimJSONField()  # see experiments.presenters.payloads.episode
+    data = VerbatimJSONField()  # see simulation.storage.episodes.labelled_episodes
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "label"], name="one_recording_per_label")]

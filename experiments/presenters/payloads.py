@@ -7,22 +7,20 @@ gone. Nothing here names the owner, so every viewer can get the same text.
 """
 
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from experiments.models import Experiment, Run, State
-from experiments.models.experiments import SHOWN_STATE
+from experiments.models.experiments import ACTIVE_STATES, SHOWN_STATE
 from experiments.models.transitions import available_actions, overall_state
 from experiments.presenters import curves
 from experiments.selectors.runs import SHOWN_FIRST, shown_episode
 from experiments.selectors.workers import shown_state, waiting_for
 from simulation.core.version import ENGINE_VERSION
 
-if TYPE_CHECKING:
-    from simulation.core.episode import Episode
-
 Payload = dict[str, Any]
 
 THUMBNAIL_FRAMES = 40
+COMPILING = "Compiling the simulator for this arena and controller. It takes some seconds, and is kept for later runs."
 
 _BRIEF = ("id", "generation", "generations", "score", "capture_rate")
 _DETAIL = (
@@ -48,17 +46,15 @@ def progress(run: Run) -> Payload:
         "state": shown_state(run),
         "error": error,
         "waiting": waiting,
+        "compiling": COMPILING
+        if run.compiling and Run.objects.compiling().filter(pk=run.pk).exists()
+        else "",
         "actions": actions,
     }
 
 
-def episode(recorded: "Episode", *, generation: int, number: int, label: str) -> Payload:
-    """Fresh episode `number`, played by the team as it was after `generation` generations."""
-    return recorded.to_json() | {"generation": generation, "number": number, "label": label}
-
-
 def thumbnail(played: Payload) -> Payload:
-    """The same episode in a few frames and without channels: enough to draw its trails."""
+    """An episode in a few frames and without channels: enough to draw its trails."""
     stride = -(-played["frames"] // THUMBNAIL_FRAMES)
     frames = range(played["frames"] - 1, -1, -stride)[::-1]
     paths = {
@@ -77,7 +73,7 @@ def run_snapshot(run: Run) -> Payload:
     """All that a run's page shows. The episode is None until one is recorded."""
     return {
         "progress": progress(run),
-        "curve": run.curve or curves.empty(),
+        **curves.for_page(run.curve),
         "episode": shown_episode(run),
     }
 
@@ -88,7 +84,8 @@ def experiment_snapshot(experiment: Experiment) -> Payload:
     for run in runs:
         run["state"] = run.pop("shown")
     counts = Counter(run["state"] for run in runs)
-    held_up = None if experiment.runs.leased().exists() else experiment.runs.active().brief().first()
+    held = list(experiment.runs.leased().values_list("compiling", "state"))
+    held_up = None if held else experiment.runs.active().brief().first()
     details: Payload = progress(held_up) if held_up else {"waiting": "", "actions": []}
     extending = bool(counts[State.FAILED]) and experiment.runs.extending().exists()
     return {
@@ -98,6 +95,9 @@ def experiment_snapshot(experiment: Experiment) -> Payload:
         "generation": sum(run["generation"] for run in runs),
         "generations": sum(run["generations"] for run in runs),
         "waiting": details["waiting"],
+        "compiling": COMPILING
+        if any(compiling and state in ACTIVE_STATES for compiling, state in held)
+        else "",
         "actions": list(dict.fromkeys(available_actions(counts, extending=extending) + details["actions"])),
         "runs": runs,
     }

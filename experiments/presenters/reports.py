@@ -11,9 +11,12 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
 from simulation.analysis.figures.rendering import NARROW_WIDTH_INCHES, PAGE_WIDTH_INCHES
+from simulation.analysis.known_measures import unweighed_tallies
 from simulation.analysis.outcomes import RunOutcome
 from simulation.analysis.report import CLOCKS, OVER_TIME, Report, UnknownChoice
 from simulation.analysis.table import Table
+from simulation.behaviour.totals import TEAM_MEASURES
+from simulation.core.measures import Measure
 
 # The address of an output in a format, which may also be one of PAGE_FIGURES, or "html" for a page's table.
 # It is empty for one that is not on offer.
@@ -36,8 +39,18 @@ _drawing = threading.Lock()  # viewers who ask for the same figure at once wait 
 
 def chosen_report(runs: Sequence[RunOutcome], query: Mapping[str, Any], against: str) -> Report:
     """The report that an address asks for. Raises UnknownChoice."""
-    measure = query.get("measure") or "score"
-    return Report(runs, measure=measure, along=query.get("along"), **chosen_clock(query, against))
+    return Report(
+        runs, measure=chosen_measure(query), along=query.get("along"), **chosen_clock(query, against)
+    )
+
+
+def chosen_measure(query: Mapping[str, Any]) -> str:
+    return str(query.get("measure") or "score")
+
+
+def wanted_curves(output: str, query: Mapping[str, Any]) -> bool | str:
+    """The `curves` that an output needs of its runs."""
+    return output in OVER_TIME and chosen_measure(query)
 
 
 def chosen_clock(query: Mapping[str, Any], against: str) -> dict[str, Any]:
@@ -91,6 +104,7 @@ def report_context(report: Report, address: Address) -> dict[str, Any]:
     return {
         "report": report,
         "clocks": CLOCKS,
+        "measure_groups": _measure_groups(report),
         "has_curves": any(run.generation for run in report.design.runs),
         "has_results": any(run.finished for run in report.design.runs),
         "summary": table_context(report.table("summary")),
@@ -119,6 +133,22 @@ def attachment(data: bytes, filename: str) -> HttpResponse:
 
 def data_url(data: bytes, file_format: str) -> str:
     return f"data:{MEDIA_TYPES[file_format]};base64,{base64.b64encode(data).decode()}"
+
+
+def _measure_groups(report: Report) -> dict[str, list[Measure]]:
+    """For a menu, by heading. The first group has none."""
+    aside = unweighed_tallies([run.config for run in report.design.runs])
+    groups: dict[str, list[Measure]] = {}
+    for measure in report.measures.values():
+        heading = (
+            "Roles and strategies"
+            if measure in TEAM_MEASURES
+            else "Other tallies"
+            if measure in aside
+            else ""
+        )
+        groups.setdefault(heading, []).append(measure)
+    return groups
 
 
 def _output(report: Report, name: str, address: Address) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from experiments.selectors.differences import differing_settings
 from experiments.selectors.outcomes import distinct_names, side_by_side
 from experiments.selectors.sharing import visible_experiments
 from experiments.views.report_files import output_addresses, output_response, zip_response
-from simulation.analysis.report import OVER_TIME, fair_clock
+from simulation.analysis.report import fair_clock
 
 MAX_EXPERIMENTS = 12
 ZIP_NAME = "comparison-report.zip"
@@ -48,7 +48,7 @@ def compare_page(request: HttpRequest) -> HttpResponse:
 @require_safe
 def compare_output(request: HttpRequest, output: str, ending: str) -> HttpResponse:
     experiments = _chosen(request)
-    runs = side_by_side(experiments, curves=output in OVER_TIME)
+    runs = side_by_side(experiments, curves=reports.wanted_curves(output, request.GET))
     return output_response(request, runs, _clock(experiments), output, ending)
 
 

@@ -22,7 +22,6 @@ from experiments.selectors.outcomes import outcomes
 from experiments.selectors.runs import history
 from simulation.analysis.outcomes import RunOutcome
 from simulation.analysis.report import (
-    OVER_TIME,
     Report,
     RunReport,
     UnknownChoice,
@@ -40,7 +39,7 @@ ZIP_CACHE_BYTES = 16 * 2**20
 def experiment_output(request: HttpRequest, access: Access, output: str, ending: str) -> HttpResponse:
     is_for_page = ending == "html" or _is_page_figure(request, ending)
     with nullcontext() if is_for_page else timed_download(access):
-        runs = outcomes(access.experiment, curves=output in OVER_TIME)
+        runs = outcomes(access.experiment, curves=reports.wanted_curves(output, request.GET))
         return output_response(request, runs, fair_clock(access.experiment.config), output, ending)
 
 
@@ -61,7 +60,8 @@ def run_history(request: HttpRequest, access: Access, run: Run, ending: str) -> 
     with timed_download(access), _unknown_is_404():
         if (generations := history(run)) is None:
             raise Http404("This run has not finished a generation yet.")
-        report = RunReport(generations, run.config, **reports.chosen_clock(request.GET, "generations"))
+        clock = reports.chosen_clock(request.GET, "generations")
+        report = RunReport(generations, run.config, measure=request.GET.get("measure"), **clock)
         file = report.file("history", ending)
         return reports.attachment(file, download_name(run, ending, report.stem("history")))
 

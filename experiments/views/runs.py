@@ -1,7 +1,5 @@
 """A run's page, which becomes its result page."""
 
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -9,17 +7,16 @@ from django.views.decorators.http import require_safe
 
 from experiments.access.pages import Access, scoped
 from experiments.models import Run
+from experiments.presenters.overviews import overview_context, result_context
 from experiments.presenters.payloads import run_snapshot
-from experiments.selectors.descriptions import described_settings
-from experiments.selectors.results import final_episodes, run_result
-from simulation.analysis.known_measures import score_of
+from experiments.selectors.results import final_episodes
 
 
 @scoped()
 @require_safe
 def run_page(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
     snapshot = run_snapshot(run)
-    context = _context(run) | {"snapshot": snapshot}
+    context = overview_context(run) | {"snapshot": snapshot}
     page = render(request, "runs/run.html", context)
     # Django leaves a template's context in a reference cycle, and a long episode takes megabytes.
     del snapshot["episode"]
@@ -30,7 +27,7 @@ def run_page(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
 @require_safe
 def result(request: HttpRequest, access: Access, run: Run) -> JsonResponse:
     """What an open page fetches when its run finishes or changes length. The episodes would slow the page down."""
-    context = _context(run)
+    context = result_context(run)
     return JsonResponse(
         {
             "cards": render_to_string("runs/result.html", context, request).strip(),
@@ -38,12 +35,3 @@ def result(request: HttpRequest, access: Access, run: Run) -> JsonResponse:
             "episodes": final_episodes(run),
         }
     )
-
-
-def _context(run: Run) -> dict[str, Any]:
-    return {
-        "run": run,
-        "result": run_result(run),
-        "settings": described_settings(run.config),
-        "score_unit": score_of([run.config["world"]["kind"]]).unit,
-    }

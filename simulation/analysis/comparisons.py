@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulation.analysis.design import BASELINES, Axis, ConditionRuns, Design, describe
+from simulation.analysis.known_measures import meaning_of
 from simulation.analysis.labels import Labelled, in_sentence, joined, label_of
 from simulation.analysis.statistics import SIGNIFICANCE, Difference, holm, paired_difference, welch_difference
 from simulation.analysis.table import format_number, format_p
@@ -27,11 +28,15 @@ class Sample(NamedTuple):
     values: dict[int, float]  # by replication
     experiment: int
     finished: frozenset[int]  # the replications that have finished, with or without a value
+    meaning: Mapping[str, Hashable]  # see `meaning_of`
 
     @classmethod
     def of(cls, condition: ConditionRuns, measure: str, name: str) -> "Sample":
         finished = frozenset(run.replication for run in condition.runs if run.finished)
-        return cls(name, condition.values(measure), condition.runs[0].experiment, finished)
+        first = condition.runs[0]
+        return cls(
+            name, condition.values(measure), first.experiment, finished, meaning_of(measure, first.config)
+        )
 
     @property
     def lacks_measure(self) -> bool:
@@ -50,6 +55,7 @@ class Comparison:
     finished: tuple[int, int]  # what the sizes would be if every finished run had the measure
     lacking: tuple[str, ...]  # those of `first` and `second` to which the measure does not apply
     difference: Difference
+    unlike: str = ""  # what differs, such as "objectives", so that the measure means something else in each
     p_holm: float = math.nan
     quoted: bool = False
 
@@ -75,6 +81,9 @@ class Comparison:
         both = f"{first} and {second}"
         runs = self._counted(self.sizes)
         mean, low, high, effect, *_ = self.difference
+        if self.unlike and not self.lacking:
+            why = f"their {self.unlike} differ, so it means something else in each"
+            return f"{subject} gets no verdict for {both}: {why}."
         if min(self.sizes) < MIN_REPLICATIONS:
             return f"{subject} gets no verdict for {both}: {self._why_too_few()}."
         if math.isnan(self.p_holm):
@@ -131,7 +140,7 @@ def compare_along(design: Design, measure: str, axis: Axis) -> list[Comparison]:
         f"averaged over {_listed([other.labels.plain_title for other in others])}",
         f"averaged over {_listed([in_sentence(other.title) for other in others])}",
     )
-    measured = [row for row in samples if _applies(row)]
+    measured = [row for row in samples if _applies(row) and _agree(row)]
     if len(measured) < len(samples):
         overall = joined(" ", overall, "where it applies")
     found = [_compare(*pair, overall, overall=True) for pair in _pairs(_averaged(measured))]
@@ -155,6 +164,10 @@ def compare_with_baselines(design: Design, measure: str) -> list[Comparison]:
 
 def _applies(samples: Sequence[Sample]) -> bool:
     return any(sample.values for sample in samples) or not any(sample.finished for sample in samples)
+
+
+def _agree(samples: Sequence[Sample]) -> bool:
+    return all(sample.meaning == samples[0].meaning for sample in samples)
 
 
 def _pairs(samples: Sequence[Sample]) -> Iterator[tuple[Sample, Sample]]:
@@ -183,7 +196,10 @@ def _compare(first: Sample, second: Sample, context: str, *, overall: bool = Fal
         [value for number, value in sorted(one.values.items()) if not paired or number in other.values]
         for one, other in ((first, second), (second, first))
     )
-    if min(len(a), len(b)) >= MIN_REPLICATIONS:
+    unlike = next((what for what, own in first.meaning.items() if second.meaning.get(what, own) != own), "")
+    if unlike:
+        difference = Difference(math.nan)
+    elif min(len(a), len(b)) >= MIN_REPLICATIONS:
         difference = paired_difference(a, b) if paired else welch_difference(a, b)
     else:
         difference = Difference(fmean(a) - fmean(b) if a and b else math.nan)
@@ -198,6 +214,7 @@ def _compare(first: Sample, second: Sample, context: str, *, overall: bool = Fal
         finished=(both, both) if paired else (len(first.finished), len(second.finished)),
         lacking=tuple(sample.name for sample in (first, second) if sample.lacks_measure),
         difference=difference,
+        unlike=unlike,
     )
 
 

@@ -2,20 +2,22 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from simulation.analysis.caveats import measure_caveats, study_caveats, unlike_in
 from simulation.analysis.comparisons import Comparison, compare_along, compare_with_baselines
 from simulation.analysis.design import Design
 from simulation.analysis.figures.rendering import FIGURE_FORMATS, PAGE_WIDTH_INCHES, paper_style, render
-from simulation.analysis.known_measures import measures_of, score_of
-from simulation.analysis.outcomes import TESTED_COLUMNS, RunOutcome
+from simulation.analysis.known_measures import measures_of, objective_measures, score_of, tallies_of
+from simulation.analysis.outcomes import STAGE, RunOutcome
 from simulation.analysis.table import Table
 from simulation.analysis.tables import curves as curve_tables
 from simulation.analysis.tables import results as result_tables
+from simulation.analysis.tasks import last_stage_of
+from simulation.core.measures import CAPTURE_RATE, SCORE
 from simulation.evolution.history import History
 
 if TYPE_CHECKING:
@@ -26,13 +28,11 @@ ALONG_BASELINES = "baselines"
 CLOCKS = {"generations": curve_tables.GENERATION, "episodes": curve_tables.EPISODES}
 OVER_TIME = ("curves", "replications", "milestones")  # the outputs that need the runs' learning curves
 _CAPTIONS = {
-    "curves": "The champion's {measure} on fresh episodes: the mean over runs, with its 95% interval. "
-    "The last point is the final team.",
-    "replications": "The champion's {measure} on fresh episodes in each run (thin), and the mean (bold).",
-    "milestones": "The champion's {measure} on fresh episodes, by generation.",
-    "final": "The final team's {measure} on fresh episodes: each run (dots), and each condition's mean with "
-    "its 95% interval.",
-    "summary": "The final team's {measure} on fresh episodes, over the finished runs of each condition, and "
+    "curves": "{over_time}: the mean over runs, with its 95% interval. The last point is the final team.",
+    "replications": "{over_time} in each run (thin), and the mean (bold).",
+    "milestones": "{over_time}, by generation.",
+    "final": "{final}: each run (dots), and each condition's mean with its 95% interval.",
+    "summary": "{final}, over the finished runs of each condition, and "
     "the episodes that one run spent on evolution.",
     "comparisons": "Differences in {measure}, by two-sided t-tests over runs. Holm's correction covers all "
     "the tests shown together; each 95% interval stands alone.",
@@ -41,7 +41,6 @@ _CAPTIONS = {
 }
 # The axes that a study is most likely to be about.
 _LIKELY_SUBJECTS = ("experiment", "condition", "method.kind")
-_UNEQUAL_COST = 1.1
 
 
 class UnknownChoice(ValueError):
@@ -116,7 +115,8 @@ class Report(BaseReport):
         keys = [axis.key for axis in self.design.axes]
         self._subject = next((key for key in _LIKELY_SUBJECTS if key in keys), keys[-1] if keys else "")
         self.along = _chosen("along", along or self._subject or ALONG_BASELINES, self.alongs)
-        over_time = ["curves", "replications"] if measure in TESTED_COLUMNS else []
+        with_curves = (SCORE, CAPTURE_RATE, STAGE, *tallies_of([run.config for run in runs]))
+        over_time = ["curves", "replications"] if any(one.name == measure for one in with_curves) else []
         self.figures = [*over_time, "final", "comparisons"]
         self.tables = [*self.figures, "summary", *(["milestones"] if over_time else []), "runs"]
 
@@ -129,34 +129,23 @@ class Report(BaseReport):
     @property
     def caveats(self) -> list[str]:
         """What a reader must know before trusting the numbers."""
-        runs = self.design.runs
-        finished = [run for run in runs if run.finished]
-        found = []
-        if missing := Counter(run.state for run in runs if not run.finished):
-            states = ", ".join(f"{count:,} {state}" for state, count in sorted(missing.items()))
-            found.append(
-                f"Only {len(finished):,} of {len(runs):,} runs have finished ({states}). The others are left "
-                "out of final results and tests; curves include runs under way, as far as they have come."
-                if finished
-                else f"No run has finished yet ({states}). Curves show runs under way, as far as they have come."
-            )
-        if any(
-            len({run.generation for run in one.runs if run.finished}) > 1 for one in self.design.conditions
-        ):
-            found.append("Some runs were extended alone, so replications of one condition differ in length.")
-        spent = [run.episodes for run in finished]
-        if len(self.design.conditions) > 1 and spent and max(spent) > _UNEQUAL_COST * min(spent):
-            found.append(
-                f"Runs spent from {min(spent):,} to {max(spent):,} episodes on evolution, so these "
-                "comparisons are not at equal cost. An episode budget that pays for many generations of each "
-                "would level them."
-            )
-        if len({run.config["world"]["kind"] for run in runs}) > 1:
-            found.append("These runs are from different worlds, whose scores count different things.")
-        return found
+        return [*study_caveats(self.design), *measure_caveats(self.design, self.measure)]
 
     def caption(self, name: str) -> str:
-        return _CAPTIONS[name].format(measure=self.measure.title.lower())
+        measure = self.measure.title.lower()
+        over_time, final = (
+            f"The {team}'s {measure} on fresh episodes" for team in ("champion", "final team")
+        )
+        if self.measure == STAGE:
+            over_time, final = "The curriculum's stage", "The curriculum's stage at the end"
+        caption = _CAPTIONS[name].format(measure=measure, over_time=over_time, final=final)
+        if self._unlike and name != "runs":
+            return f"{caption} The {self._unlike} differ, so not all values compare."
+        return caption
+
+    @cached_property
+    def _unlike(self) -> str:
+        return unlike_in(self.design, self.measure)
 
     def stem(self, name: str) -> str:
         recoloured = name in self.figures and self.along not in (self._subject, ALONG_BASELINES)
@@ -179,10 +168,10 @@ class Report(BaseReport):
         return make[name](self.design, self.measure)
 
     def _draw(self, name: str, table: Table, width: float) -> "Figure":
-        from simulation.analysis.figures.plotting import note_unfinished
+        from simulation.analysis.figures.plotting import note_limits
 
         figure, runs = self._plot(name, table, width), self.design.runs
-        note_unfinished(figure, sum(run.finished for run in runs), len(runs))
+        note_limits(figure, sum(run.finished for run in runs), len(runs), self._unlike)
         return figure
 
     def _plot(self, name: str, table: Table, width: float) -> "Figure":
@@ -202,29 +191,46 @@ class Report(BaseReport):
 
 
 class RunReport(BaseReport):
-    """The history of one run, whose config is given as a table."""
+    """The history of one run, whose config is given as a table.
+
+    Its figure leads with `measure`, and always has the score, the capture rate and an objective's fitness.
+    """
 
     tables = figures = ("history",)
 
     def __init__(
-        self, history: History, config: Mapping[str, Any], *, against: str = "generations", log: bool = False
+        self,
+        history: History,
+        config: Mapping[str, Any],
+        *,
+        measure: str | None = None,
+        against: str = "generations",
+        log: bool = False,
     ) -> None:
         super().__init__(against, log)
-        self.history, self.score = history, score_of({config["world"]["kind"]})
+        self.history, self._last_stage = history, last_stage_of(config)
+        always = [*objective_measures([config])[:1], score_of([config]), CAPTURE_RATE]
+        known = {one.name: one for one in (*always, *tallies_of([config]))}
+        first = known[_chosen("measure", measure or always[0].name, known)]
+        self._plotted = list(dict.fromkeys([first, *always]))
+        self._chosen_name = "" if first == always[0] else first.name
 
     def caption(self, name: str) -> str:
         return _CAPTIONS[name]
 
     def stem(self, name: str) -> str:
-        return file_stem(name, *self._clock_words())
+        return file_stem(name, self._chosen_name, *self._clock_words())
 
     def _table(self, name: str) -> Table:
         return curve_tables.history_table(self.history)
 
     def _draw(self, name: str, table: Table, width: float) -> "Figure":
-        from simulation.analysis.figures.curves import Clock, draw_history
+        from simulation.analysis.figures.curves import Clock
+        from simulation.analysis.figures.history import draw_history
 
-        return draw_history(table, self.score, Clock(CLOCKS[self.against], self.log), width)
+        return draw_history(
+            table, self._plotted, self._last_stage, Clock(CLOCKS[self.against], self.log), width
+        )
 
 
 def fair_clock(config: Mapping[str, Any]) -> str:

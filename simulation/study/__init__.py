@@ -14,7 +14,7 @@ from simulation.config.model import Config
 from simulation.config.sweep import PlannedRun, expand
 from simulation.storage.folder import Folder, open_folder
 from simulation.study.runs import StudyRun
-from simulation.study.scheduling import evolve_all
+from simulation.study.scheduling import Compiling, evolve_all
 from simulation.study.shards import Shard
 
 _SAVE_EVERY_SECONDS = 1.0
@@ -27,6 +27,7 @@ class Progress(NamedTuple):
     episodes: int  # played so far, by all runs
     total_episodes: int
     latest: StudyRun | None  # the run that has just advanced
+    compiling: bool = False  # whether a run is about to wait for its kernel
 
 
 class Study:
@@ -76,6 +77,9 @@ class Study:
         try:
             with closing(evolve_all(unfinished, threads or cpu_count())) as events:
                 for index, event in events:
+                    if isinstance(event, Compiling):
+                        report(progress._replace(compiling=True))
+                        continue
                     before = self.runs[index]
                     self._unsaved.add(index)
                     if isinstance(event, Exception):

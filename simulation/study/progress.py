@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from rich import progress as bars
 from rich.console import Console
 
+from simulation.analysis.table import format_number
 from simulation.study import Progress
 
 _LOG_EVERY_SECONDS = 30
@@ -54,9 +55,18 @@ def _log_lines(console: Console) -> Callable[[Progress], None]:
 
 
 def _words(progress: Progress) -> str:
+    if progress.compiling:
+        return "compiling the simulator"
     if (run := progress.latest) is None:
         return "starting"
     if progress.runs > 1:
         return f"{progress.finished_runs:,} of {progress.runs:,} runs"
-    best = run.slices[-1]["best"][-1]
-    return f"generation {run.generation:,}, training best {best:.0f}"
+    config, newest = run.plan.config, run.slices[-1][-1]
+    words = [f"generation {run.generation:,}"]
+    if last_stage := config.curriculum.last_stage:
+        words.append(f"stage {newest['stage']} of {last_stage}")
+    if config.objective.is_score:
+        words.append(f"training best {newest['best']:.0f}")
+    else:
+        words.append(f"training fitness {format_number(newest['best_fitness'])}")
+    return ", ".join(words)

@@ -23,7 +23,9 @@ class Turn(NamedTuple):
 
 
 def take_turn(evolution: Evolution, seconds: float) -> Turn:
-    history = evolution.advance(seconds)
+    """It ends early where the next stage has to be compiled, so that the caller can say so."""
+    first = evolution.generation
+    history = evolution.advance(seconds, lambda: evolution.generation > first and not evolution.is_compiled)
     return Turn(
         history, evolution.checkpoint(), evolution.seconds, evolution.result() if evolution.done else None
     )

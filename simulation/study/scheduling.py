@@ -21,7 +21,12 @@ from simulation.config.model import Config
 from simulation.evolution.driver import Evolution
 from simulation.study.runs import StudyRun, Turn, take_turn
 
-Event = tuple[int, Turn | Exception]  # a run's index, and what became of its turn
+
+class Compiling:
+    """A run's next turn begins by compiling a kernel, or by loading it from the cache."""
+
+
+Event = tuple[int, Turn | Compiling | Exception]  # a run's index, and what became of its turn
 
 _TURN_SECONDS_HERE = 0.25  # short, for a lively progress bar
 _TURN_SECONDS_ELSEWHERE = 1.0  # long, beside the time to unpack a checkpoint
@@ -36,9 +41,12 @@ def _here(runs: Mapping[int, StudyRun], threads: int) -> Generator[Event]:
     for index, run in runs.items():
         try:
             evolution = Evolution(run.plan.config, run.checkpoint, threads)
-            while (turn := take_turn(evolution, _TURN_SECONDS_HERE)).result is None:
-                yield index, turn
-            yield index, turn
+            while True:
+                if not evolution.is_compiled:
+                    yield index, Compiling()
+                yield index, (turn := take_turn(evolution, _TURN_SECONDS_HERE))
+                if turn.result:
+                    break
         except Exception as error:
             yield index, error
 
@@ -46,18 +54,21 @@ def _here(runs: Mapping[int, StudyRun], threads: int) -> Generator[Event]:
 def _in_processes(runs: Mapping[int, StudyRun], threads: int) -> Generator[Event]:
     workers = min(threads, len(runs))
     pool = ProcessPoolExecutor(workers, initializer=_follow_parent, initargs=(os.getpid(),))
-    waiting = deque((index, run.checkpoint) for index, run in runs.items())
-    under_way: dict[Future[Turn], int] = {}
+    waiting = deque(runs)
+    checkpoints = {index: run.checkpoint for index, run in runs.items()}
+    may_compile: set[int] = set()
+    under_way: dict[Future[Turn | Compiling], int] = {}
     try:
         while waiting or under_way:
             share = max(1, threads // (len(waiting) + len(under_way)))
             # Twice as many runs as workers take turns: no worker waits for this process, and the last
             # runs end together.
             while waiting and len(under_way) < 2 * workers:
-                index, checkpoint = waiting.popleft()
+                index = waiting.popleft()
+                start = (runs[index].plan.config, checkpoints[index])
                 try:
                     with _interrupts_held():
-                        future = pool.submit(_turn_elsewhere, runs[index].plan.config, checkpoint, share)
+                        future = pool.submit(_turn_elsewhere, *start, share, index in may_compile)
                     under_way[future] = index
                 except BrokenExecutor as error:  # a process was killed, perhaps for want of memory
                     yield index, error
@@ -68,15 +79,26 @@ def _in_processes(runs: Mapping[int, StudyRun], threads: int) -> Generator[Event
                 except Exception as error:
                     yield index, error
                     continue
-                if turn.result is None:
-                    waiting.appendleft((index, turn.checkpoint))
+                if isinstance(turn, Compiling):
+                    may_compile.add(index)
+                else:
+                    may_compile.discard(index)
+                    checkpoints[index] = turn.checkpoint
+                if isinstance(turn, Compiling) or turn.result is None:
+                    waiting.appendleft(index)
                 yield index, turn
     finally:
         pool.shutdown(kill_workers=True)
 
 
-def _turn_elsewhere(config: Config, checkpoint: bytes | None, threads: int) -> Turn:
-    return take_turn(Evolution(config, checkpoint, threads), _TURN_SECONDS_ELSEWHERE)
+def _turn_elsewhere(
+    config: Config, checkpoint: bytes | None, threads: int, may_compile: bool
+) -> Turn | Compiling:
+    """A process can only tell of a compilation by coming back before it."""
+    evolution = Evolution(config, checkpoint, threads)
+    return (
+        take_turn(evolution, _TURN_SECONDS_ELSEWHERE) if may_compile or evolution.is_compiled else Compiling()
+    )
 
 
 @contextmanager

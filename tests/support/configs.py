@@ -4,6 +4,10 @@ from simulation.config.model import parse_config, with_changes
 from simulation.evolution.driver import Evolution
 
 TINY = {"name": "Tiny", "generations": 3, "episodes": 1, "test_episodes": 100, "method": {"population": 8}}
+# Changes to it. Its three generations end in stage 2.
+SHORT = {"world.cycles": 80}
+WEIGHED = {"objective.energy": -1}
+CURRICULUM = {"curriculum.start.world.prey_speed": 0.4, "curriculum.stages": 4, "curriculum.period": 1}
 
 _undisturbed = {}
 

@@ -10,13 +10,13 @@ from pydantic_core import to_json
 
 from experiments.models import Experiment, Run
 from experiments.presenters import curves, payloads
+from experiments.presenters.overviews import overview_context
 from experiments.presenters.reports import PAGE_FIGURES, data_url, nearest_report, page_figure, report_context
 from experiments.presenters.single_file.assets import inline_modules, inline_styles
 from experiments.selectors.descriptions import described_settings
 from experiments.selectors.outcomes import outcomes
-from experiments.selectors.results import run_result
 from experiments.selectors.runs import recorded_episodes, shown_episode
-from simulation.analysis.known_measures import score_of
+from simulation.analysis.design import condition_name
 from simulation.analysis.report import Report, fair_clock
 
 STYLES = [
@@ -51,8 +51,10 @@ def study_page(
     experiment: Experiment, report: Report, episodes: Iterable[tuple[str, payloads.Payload]]
 ) -> str:
     """`episodes` are of the first replication, by condition. The experiment need not be in a database."""
+    runs = {run.condition: run for run in report.design.runs}
+    labelled = ((condition_name(runs[condition]).label, episode) for condition, episode in episodes)
     context = _offline_context(report) | {
-        "replays": list(_replays(episodes)),
+        "replays": list(_replays(labelled)),
         "replication": min(run.replication for run in report.design.runs),
         "settings": described_settings(experiment.config),
     }
@@ -62,19 +64,12 @@ def study_page(
 def run_page(run: Run, episodes: Mapping[str, payloads.Payload]) -> str:
     """`episodes` are by label, in the order of play. A finished or paused run need not be in a database."""
     snapshot = {
-        "progress": payloads.progress(run) | {"waiting": ""},  # nothing in a file is waiting for a worker
-        "curve": run.curve or curves.empty(),
+        "progress": payloads.progress(run) | {"waiting": "", "compiling": ""},  # a file has no workers
+        **curves.for_page(run.curve),
         "episode": None,  # the replays hold it, compressed
     }
-    context = {
-        "run": run,
-        "snapshot": snapshot,
-        "result": run_result(run),
-        "score_unit": score_of([run.config["world"]["kind"]]).unit,
-        "replays": list(_replays(episodes.items())),
-        "settings": described_settings(run.config),
-    }
-    return _render("run", run.experiment, context, STYLES)
+    context = overview_context(run) | {"snapshot": snapshot, "replays": list(_replays(episodes.items()))}
+    return _render("run", run.experiment, context, [*STYLES, "css/run.css"])
 
 
 def _offline_context(report: Report) -> dict[str, Any]:

@@ -4,37 +4,17 @@ import { element, svgElement } from "./dom.js";
 import { compact, number, percent } from "./format.js";
 import { Legend, keyOf } from "./legend.js";
 import { scale } from "./scale.js";
+import { seriesOf, stageAt } from "./series.js";
 
 /**
- * @typedef {Record<string, number[]>} Table Columns of equal length, with `generation` and `episodes`.
- * @typedef {{training: Table, fresh: Table, punctuated: Table}} Curve See experiments/curves.py.
+ * @typedef {import("./series.js").Curve} Curve
  * @typedef {{generation: number, episodes: number}} Stop A generation that has figures.
  */
 
 const MARGIN = { top: 10, right: 16, bottom: 42, left: 56 };
 const ALONG = { generation: "Generation", episodes: "Episodes spent" };
-const MEASURES = {
-  score: {
-    title: (unit) => (unit ? `Score (${unit})` : "Score"),
-    tick: compact,
-    value: number,
-    series: [
-      { table: "fresh", column: "score", style: "fresh", label: "Champion, fresh episodes" },
-      { table: "training", column: "best", style: "best", label: "Best team, training" },
-      { table: "training", column: "mean", style: "mean", label: "Mean, training" },
-    ],
-  },
-  capture_rate: {
-    title: () => "Episodes with a capture or hold",
-    tick: percent,
-    value: percent,
-    series: [
-      { table: "fresh", column: "capture_rate", style: "fresh", label: "Champion, fresh episodes" },
-      { table: "training", column: "capture_rate", style: "mean", label: "All teams, training" },
-    ],
-  },
-};
 const PUNCTUATED = { style: "punctuated", label: "Punctuated generation" };
+const EASIER = { style: "easier", label: "Training on an easier task, by stage" };
 const KEY_STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10, Home: -Infinity, End: Infinity };
 // Tested generations are few, so the pointer prefers one that is this near.
 const SNAP_PX = 5;
@@ -53,15 +33,20 @@ export class Chart {
   /** @type {Stop | null} */
   #pointed = null;
   #series = [];
+  #tallies = {};
+  #results = {};
+  #stageTitles;
   #x;
   #y;
 
   /**
    * @param {HTMLElement} root
+   * @param {string[]} stageTitles
    * @param {(generation: number) => void} [onPick]
    */
-  constructor(root, onPick) {
+  constructor(root, stageTitles, onPick) {
     this.#root = root;
+    this.#stageTitles = stageTitles;
     this.#legend = new Legend(root.querySelector(".legend"));
     const plot = (this.#plot = root.querySelector(".chart"));
     plot.append(this.#svg, this.#tip);
@@ -70,6 +55,7 @@ export class Chart {
 
     new ResizeObserver(() => this.#draw()).observe(plot);
     root.addEventListener("change", () => this.#draw());
+    root.addEventListener("click", ({ target }) => target.matches("[data-of-measure]") && this.#aimAtMeasure(target));
     plot.addEventListener("pointermove", (event) => this.#point(this.#stopAt(event.clientX)));
     plot.addEventListener("pointerleave", () => this.#point(null));
     plot.addEventListener("blur", () => this.#point(null));
@@ -95,12 +81,36 @@ export class Chart {
     this.#draw();
   }
 
+  /** @param {import("./series.js").Tallies} tallies */
+  showTallies(tallies) {
+    this.#tallies = tallies;
+    this.#draw();
+  }
+
+  /** @param {Record<string, number>} results A finished run's measures, and otherwise none. */
+  showResults(results) {
+    const changed = JSON.stringify(results) !== JSON.stringify(this.#results);
+    this.#results = results;
+    if (changed) this.#draw();
+  }
+
+  /** @param {HTMLAnchorElement} download */
+  #aimAtMeasure(download) {
+    const address = new URL(download.href);
+    address.searchParams.set("measure", this.#measure.name);
+    download.href = address;
+  }
+
   get #along() {
     return this.#root.querySelector("[name=along]:checked").value;
   }
 
   get #measure() {
-    return MEASURES[this.#root.querySelector("[name=measure]:checked").value];
+    const { value: name, text, dataset, parentElement } = this.#root.querySelector("[name=measure] :checked");
+    const [tick, value] = "share" in dataset ? [percent, percent] : [compact, number];
+    // A plain run's score and capture rate have their baselines in the result just below.
+    const hasBaselines = "ownObjective" in this.#root.dataset || parentElement.matches("optgroup");
+    return { name, title: dataset.unit ? `${text} (${dataset.unit})` : text, tick, value, hasBaselines };
   }
 
   #draw() {
@@ -108,20 +118,24 @@ export class Chart {
     if (!this.#curve || !width) return;
     const [curve, along] = [this.#curve, this.#along];
     const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
-    const offered = this.#measure.series.map((series) => ({
-      ...series,
-      highest: Math.max(...curve[series.table][series.column]),
-    }));
-    this.#series = this.#legend.offer(offered, curve.punctuated.generation.length ? [PUNCTUATED] : []);
-    const highest = Math.max(...this.#series.map((series) => series.highest));
-    this.#x = scale(this.#stops.at(-1)?.[along], [MARGIN.left, right], { spacing: 56, finest: 1 });
-    this.#y = scale(highest, [bottom, MARGIN.top], { spacing: 32, roundUp: true });
+    const { name, hasBaselines } = this.#measure;
+    const offered = seriesOf(name, curve, this.#tallies, hasBaselines ? this.#results : {}).map((series) => {
+      const values = series.level === undefined ? series.points.map(({ value }) => value) : [series.level];
+      return { ...series, values, reach: Math.max(0, ...values.map(Math.abs)) };
+    });
+    const explained = [curve.punctuated.generation.length && PUNCTUATED, this.#stageTitles.length && EASIER];
+    this.#series = this.#legend.offer(offered, explained.filter(Boolean));
+    const values = this.#series.flatMap((series) => series.values);
+    this.#x = scale(this.#stops.at(-1)?.[along] ?? 0, [MARGIN.left, right], { spacing: 56, finest: 1 });
+    this.#y = scale(Math.max(0, ...values), [bottom, MARGIN.top], { lowest: Math.min(0, ...values), spacing: 32, roundUp: true });
 
     const marks = curve.punctuated[along].map((at) => `M${this.#x.toPixel(at)},${bottom}v-7`);
     this.#svg.replaceChildren(
+      ...this.#stages(right, bottom),
       ...this.#axes(right, bottom),
       svgElement("path", { class: `line ${PUNCTUATED.style}`, d: marks.join("") }),
-      ...this.#series.toReversed().flatMap((series) => this.#line(series)),
+      ...this.#series.toReversed().flatMap((series) => this.#line(series, right)),
+      ...(this.#stops.length && !offered[0].points.length ? [this.#uncounted(right, bottom)] : []),
       this.#cursor,
     );
     this.#plot.ariaValueMax = this.#stops.at(-1)?.generation ?? 0;
@@ -144,18 +158,45 @@ export class Chart {
         svgElement("text", { class: "end", x: MARGIN.left - 8, y: y.toPixel(tick) + 4 }, measure.tick(tick)),
       ),
       svgElement("text", { x: (MARGIN.left + right) / 2, y: bottom + 37 }, ALONG[this.#along]),
-      svgElement("text", { transform: upright }, measure.title(this.#root.dataset.unit)),
+      svgElement("text", { transform: upright }, measure.title),
     ];
   }
 
   /**
-   * @param {{table: string, column: string, style: string}} series
+   * A shade for as long as training was easier than the full task, and a mark where each stage began.
+   * @param {number} right
+   * @param {number} bottom
    * @returns {SVGElement[]}
    */
-  #line({ table, column, style }) {
-    const { [this.#along]: places, [column]: values } = this.#curve[table];
-    const points = places.map((place, row) => [this.#x.toPixel(place), this.#y.toPixel(values[row])]);
-    const dotted = table === "fresh" || points.length === 1 ? points : [];
+  #stages(right, bottom) {
+    if (!this.#stageTitles.length || !this.#stops.length) return [];
+    const starts = this.#curve.stages[this.#along].map(this.#x.toPixel);
+    const end = starts[this.#stageTitles.length - 2] ?? right;
+    return [
+      svgElement("rect", { class: EASIER.style, x: MARGIN.left, y: MARGIN.top, width: end - MARGIN.left, height: bottom - MARGIN.top }),
+      svgElement("path", { class: "stage-starts", d: starts.map((x) => `M${x},${MARGIN.top}v7`).join("") }),
+    ];
+  }
+
+  /**
+   * @param {number} right
+   * @param {number} bottom
+   * @returns {SVGElement}
+   */
+  #uncounted(right, bottom) {
+    return svgElement("text", { x: (MARGIN.left + right) / 2, y: bottom / 2 }, "Not counted in these generations");
+  }
+
+  /**
+   * @param {import("./series.js").Series} series
+   * @param {number} right
+   * @returns {SVGElement[]}
+   */
+  #line({ points: figures, level, style }, right) {
+    if (level !== undefined) return [svgElement("path", { class: `line ${style}`, d: `M${MARGIN.left},${this.#y.toPixel(level)}H${right}` })];
+    const along = this.#along;
+    const points = figures.map((point) => [this.#x.toPixel(point[along]), this.#y.toPixel(point.value)]);
+    const dotted = style === "fresh" || points.length === 1 ? points : [];
     return [
       svgElement("polyline", { class: `line ${style}`, points: points.join(" ") }),
       ...dotted.map(([cx, cy]) => svgElement("circle", { class: style, cx, cy, r: 2.25 })),
@@ -193,25 +234,24 @@ export class Chart {
     const measure = this.#measure;
     const x = this.#x.toPixel(stop[this.#along]);
     const readings = this.#series
-      .map((series) => {
-        const table = this.#curve[series.table];
-        return { ...series, value: table[series.column][table.generation.indexOf(stop.generation)] };
-      })
+      .map((series) => ({ ...series, value: series.level ?? series.points.find(({ generation }) => generation === stop.generation)?.value }))
       .filter(({ value }) => value !== undefined);
     const punctuated = this.#curve.punctuated.generation.includes(stop.generation) ? ", punctuated" : "";
     const heading = `Generation ${number(stop.generation)}${punctuated} · ${compact(stop.episodes)} episodes`;
+    const stage = this.#stageTitles.length ? [this.#stageTitles[stageAt(this.#curve, stop.generation)]] : [];
 
     this.#cursor.append(
-      svgElement("line", { x1: x, x2: x, y1: MARGIN.top, y2: this.#y.toPixel(0) }),
+      svgElement("line", { x1: x, x2: x, y1: MARGIN.top, y2: this.#plot.clientHeight - MARGIN.bottom }),
       ...readings.map(({ style, value }) => svgElement("circle", { class: style, cx: x, cy: this.#y.toPixel(value), r: 4 })),
     );
     this.#tip.replaceChildren(
       element("strong", {}, heading),
+      ...stage.map((title) => element("p", { class: "stage-title" }, title)),
       ...readings.map((reading) => element("p", {}, ...keyOf(reading), element("b", {}, measure.value(reading.value)))),
     );
     const room = this.#plot.clientWidth - this.#tip.offsetWidth;
     this.#tip.style.left = `${x + 12 <= room ? x + 12 : Math.max(x - 12 - this.#tip.offsetWidth, 0)}px`;
     this.#plot.ariaValueNow = stop.generation;
-    this.#plot.ariaValueText = [heading, ...readings.map(({ label, value }) => `${label}: ${measure.value(value)}`)].join(". ");
+    this.#plot.ariaValueText = [heading, ...stage, ...readings.map(({ label, value }) => `${label}: ${measure.value(value)}`)].join(". ");
   }
 }

@@ -20,8 +20,8 @@ export class Legend {
   }
 
   /**
-   * @template {Named & {highest: number}} Series
-   * @param {Series[]} lines
+   * @template {Named & {reach: number}} Series
+   * @param {Series[]} lines Each with its greatest distance from 0.
    * @param {Named[]} marks What is only explained, and cannot be switched off.
    * @returns {Series[]} The lines to draw.
    */
@@ -35,8 +35,8 @@ export class Legend {
         ...marks.map((mark) => element("li", {}, ...keyOf(mark))),
       );
     }
-    const others = Math.max(...lines.filter(({ style }) => style !== "best").map(({ highest }) => highest));
-    const shown = lines.filter(({ style, highest }) => this.#chosen.get(style) ?? !(highest > DWARFING_FACTOR * others));
+    const others = Math.max(...lines.filter(({ style }) => style !== "best").map(({ reach }) => reach));
+    const shown = lines.filter(({ style, reach }) => this.#chosen.get(style) ?? !(reach > DWARFING_FACTOR * others));
     for (const box of this.#list.querySelectorAll("input")) box.checked = shown.some(({ style }) => style === box.value);
     return shown;
   }

@@ -44,6 +44,7 @@ async function showSettings(newGenerations) {
 
 const handlers = {
   curve: (curve) => overview.showCurve(curve),
+  tallies: (tallies) => overview.showTallies(tallies),
   // A result brings a playlist of its own, which the socket's single episode should not replace.
   episode: (episode) => digest || overview.showEpisodes([episode]),
   progress(progress) {

@@ -13,7 +13,7 @@ let latest;
 
 for (const change of ["disconnected", "reconnected"]) document.addEventListener(change, () => showStanding(latest));
 
-/** @param {{state: string, waiting: string}} standing See experiments/payloads.py. */
+/** @param {{state: string, waiting: string, compiling: string}} standing See experiments/payloads.py. */
 export function showStanding(standing) {
   clearTimeout(timer);
   latest = standing;
@@ -26,7 +26,7 @@ export function showStanding(standing) {
     timer = setTimeout(showStanding, patience, standing);
     show("running", "");
   } else {
-    show(heldUp ? "waiting" : standing.state, standing.waiting);
+    show(heldUp ? "waiting" : standing.state, standing.waiting || standing.compiling);
   }
 }
 

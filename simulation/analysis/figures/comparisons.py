@@ -34,7 +34,10 @@ def draw_comparisons(table: Table, measure: Measure, width: float) -> Figure:
     """Each difference with its interval, beside a line at zero."""
     known = [row for row in table.rows if not math.isnan(row["difference"])]
     if not (rows := known[:MOST_COMPARISONS]):
-        return placeholder("There is nothing to compare yet.")
+        unlike = next(filter(None, (row["unlike"] for row in table.rows)), "")
+        return placeholder(
+            f"Not comparable: the {unlike} differ." if unlike else "There is nothing to compare yet."
+        )
     narrow = is_narrow(width)
     room = width - (0.2 if narrow else _PLOT_INCHES)
     pairs = [" − ".join(_terms(row)) for row in rows]

@@ -1,4 +1,4 @@
-"""Learning curves: a study's means with intervals, its single runs, and one run's history."""
+"""Learning curves: a study's means with intervals, and its single runs."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -24,13 +24,12 @@ from simulation.analysis.figures.plotting import (
     time_axis,
     value_limits,
 )
-from simulation.analysis.figures.rendering import COLOURS, MUTED, new_figure
+from simulation.analysis.figures.rendering import new_figure
 from simulation.analysis.table import Column, Table
 from simulation.core.arrays import Array
-from simulation.core.measures import CAPTURE_RATE, Measure
+from simulation.core.measures import Measure
 
 MOST_PANELS = 40
-_MOST_MARKED_PUNCTUATIONS = 100  # more would merge into a bar
 
 
 class Clock(NamedTuple):
@@ -42,7 +41,7 @@ class Clock(NamedTuple):
 
 def draw_curves(table: Table, layout: Layout, measure: Measure, clock: Clock, width: float) -> Figure:
     def draw(plot: Axes, rows: Sequence[Levels], series: Series) -> None:
-        x, mean, low, high = _columns(rows, clock.column.key, "mean", "low", "high")
+        x, mean, low, high = columns_of(rows, clock.column.key, "mean", "low", "high")
         plot.fill_between(x, low, high, color=series.colour, alpha=0.15, linewidth=0)
         plot.plot(x, mean, color=series.colour, linestyle=series.dashes)
 
@@ -51,7 +50,7 @@ def draw_curves(table: Table, layout: Layout, measure: Measure, clock: Clock, wi
 
 def draw_replications(table: Table, layout: Layout, measure: Measure, clock: Clock, width: float) -> Figure:
     def draw(plot: Axes, rows: Sequence[Levels], series: Series) -> None:
-        replication, x, value, mean = _columns(rows, "replication", clock.column.key, measure.name, "mean")
+        replication, x, value, mean = columns_of(rows, "replication", clock.column.key, measure.name, "mean")
         runs = np.split(np.column_stack([x, value]), np.flatnonzero(np.diff(replication)) + 1)
         plot.add_collection(LineCollection(runs, color=series.colour, alpha=0.4, linewidth=0.5))
         _, first = np.unique([row["generation"] for row in rows], return_index=True)
@@ -60,42 +59,6 @@ def draw_replications(table: Table, layout: Layout, measure: Measure, clock: Clo
         )
 
     return _panels(table, layout, measure, clock, width, draw)
-
-
-def draw_history(table: Table, score: Measure, clock: Clock, width: float) -> Figure:
-    """One run. The best training score has a plot of its own, as one lucky episode can dwarf every mean."""
-    if not table.rows:
-        return placeholder("No generation has finished yet.")
-    names = [column.key for column in table.columns]
-    data = dict(zip(names, _columns(table.rows, *names), strict=True))
-    x, tested = data[clock.column.key], ~np.isnan(data["fresh_score"])
-    figure = new_figure(height=4.6, width=width, by_hand=True)
-    figure.subplots_adjust(left=0.8 / width, right=0.98, bottom=0.1, hspace=0.14)
-    scores, captures, best = figure.subplots(3, sharex=True, height_ratios=(2.2, 1, 1))
-    for plot, training, fresh in (
-        (scores, "mean", "fresh_score"),
-        (captures, "capture_rate", "fresh_capture_rate"),
-    ):
-        handles = plot.plot(
-            x, data[training], color=COLOURS[0], linewidth=0.8, label="Population, in training"
-        )
-        champion = {"color": COLOURS[1], "markersize": 2.5, "label": "Champion, on fresh episodes"}
-        handles += plot.plot(x[tested], data[fresh][tested], "o-", **champion)
-    best.plot(x, data["best"], color=COLOURS[0], linewidth=0.5)
-    if 0 < len(marked := x[data["punctuated"] > 0]) <= _MOST_MARKED_PUNCTUATIONS:
-        on_top = {"transform": scores.get_xaxis_transform(), "color": MUTED, "markersize": 4}
-        handles += scores.plot(marked, np.full(len(marked), 0.98), "|", label="Punctuation", **on_top)
-    labels = (fitted(measure_label(score), 2.0, lines=2), CAPTURE_RATE.title, "Best team's\nscore")
-    for plot, label in zip(figure.axes, labels, strict=True):
-        plot.set(ylabel=label, ylim=(0, None))
-        plot.grid(axis="y")
-    best.set_xlabel(clock.column.title)
-    time_axis(best, log=clock.log, first=x[0], last=x[-1])
-    figure.align_ylabels()
-    legend = Legend(handles, [str(handle.get_label()) for handle in handles], width)
-    figure.subplots_adjust(top=0.985 - legend.height / figure.get_figheight())
-    legend.draw(figure)
-    return figure
 
 
 def _panels(
@@ -121,7 +84,7 @@ def _panels(
         for rank, series_rows in grouped(rows, layout.colours).items():
             draw(plot, series_rows, series[rank])
     # Equal limits set by hand look like shared axes, which take time in the square of the number of panels.
-    (x,) = _columns(table.rows, clock.column.key)
+    (x,) = columns_of(table.rows, clock.column.key)
     limits = value_limits(table, measure)
     for plot in plots:
         time_axis(plot, log=clock.log, first=x.min(), last=x.max())
@@ -173,5 +136,5 @@ def _title(parts: list[str], inches: float) -> str:
     return "\n".join(fitted(part, inches, lines=3 if len(parts) == 1 else 2) for part in parts)
 
 
-def _columns(rows: Sequence[Levels], *keys: str) -> list[Array]:
+def columns_of(rows: Sequence[Levels], *keys: str) -> list[Array]:
     return [np.array([row[key] for row in rows], dtype=float) for key in keys]

@@ -117,12 +117,14 @@ def value_limits(table: Table, measure: Measure) -> tuple[float, float]:
     """From zero, so that heights compare. An interval is cut off where it would dwarf the values."""
     keys = (measure.name, "mean", *BASELINES)
     values = [row[key] for row in table.rows for key in keys if key in row]
-    lowest, highest = min(0, *values), max(values)
+    lowest, highest = min(0, *values), max(0, *values)
     reach = max((row["high"] for row in table.rows if row.get("high", math.nan) > highest), default=highest)
     top = min(reach, 1 if measure.is_share else highest + 1.5 * (highest - lowest))
-    top = top if top > lowest else lowest + 1
-    margin = 0.03 * (top - lowest)
-    return lowest - margin, top + margin
+    depth = min((row["low"] for row in table.rows if row.get("low", math.nan) < lowest), default=lowest)
+    bottom = max(depth, lowest - 1.5 * (highest - lowest)) if lowest < 0 else 0
+    top = top if top > bottom else bottom + 1
+    margin = 0.03 * (top - bottom)
+    return bottom - margin, top + margin
 
 
 def time_axis(plot: Axes, *, log: bool, last: float, first: float = 0) -> None:
@@ -144,10 +146,13 @@ def note_omitted(figure: Figure, shown: int, total: int, things: str) -> None:
         figure.text(0.995, 0.002, text, ha="right", va="bottom", color=MUTED, size="small")
 
 
-def note_unfinished(figure: Figure, finished: int, total: int) -> None:
-    """A figure travels without its page, so it says for itself what it lacks."""
-    if finished < total:
-        text = f"{finished:,} of {total:,} runs finished"
+def note_limits(figure: Figure, finished: int, total: int, unlike: str) -> None:
+    """A figure travels without its page, so it says for itself what it lacks, and what does not compare."""
+    notes = [
+        f"{finished:,} of {total:,} runs finished" if finished < total else "",
+        unlike and f"The {unlike} differ",
+    ]
+    if text := ". ".join(filter(None, notes)):
         figure.text(0.005, 0.002, text, va="bottom", color=MUTED, size="small")
 
 

@@ -12,7 +12,7 @@ from simulation.analysis.table import Column, Table
 from simulation.analysis.tables.results import INTERVAL, REPLICATION
 from simulation.core.arrays import Array
 from simulation.core.measures import Measure
-from simulation.evolution.history import FIGURES, History, figure_rows
+from simulation.evolution.history import FIGURES, History, figure_names, figure_rows
 
 GENERATION = Column("generation", "Generation")
 EPISODES = Column("episodes_spent", "Episodes spent")
@@ -81,33 +81,43 @@ def milestones_table(design: Design, measure: Measure) -> Table:
 
 def history_table(history: History) -> Table:
     """Every generation of one run."""
-    names = [EPISODES.key if name == "episodes" else name for name, _ in FIGURES]
+    names = [EPISODES.key if name == "episodes" else name for name in figure_names(history)]
     rows = [row | {EPISODES.key: row["episodes"]} for row in figure_rows(history)]
-    columns = [Column(name, name.replace("_", " ").capitalize()) for name in names]
+    columns = [
+        Column(name, name.replace("_", " ").capitalize(), brief=place < len(FIGURES))
+        for place, name in enumerate(names)
+    ]
     return Table(columns, rows)
 
 
 def _curves(design: Design, measure: Measure) -> Iterator[Curves]:
     for condition in design.conditions:
-        runs = [run for run in condition.runs if run.state not in _ABANDONED and run.tested.get(measure.name)]
-        if not runs:
+        kept = [run for run in condition.runs if run.state not in _ABANDONED]
+        found = {run.replication: curve for run in kept if (curve := _curve(run, measure.name))}
+        if not found:
             continue
-        curves = [_curve(run, measure.name) for run in runs]
+        replications, curves = list(found), list(found.values())
         generations, first = np.unique(np.concatenate([curve[0] for curve in curves]), return_index=True)
         episodes = np.concatenate([curve[1] for curve in curves])[first]
-        values = np.full((len(runs), len(generations)), np.nan)
+        values = np.full((len(curves), len(generations)), np.nan)
         for row, curve in zip(values, curves, strict=True):
             row[np.searchsorted(generations, curve[0])] = curve[2]
-        replications = [run.replication for run in runs]
         yield Curves(
             condition, replications, generations.tolist(), episodes.tolist(), values, measure.is_share
         )
 
 
-def _curve(run: RunOutcome, measure: str) -> list[list[Any]]:
-    """A run's tested generations, their episodes and their values; a finished run's end with its result."""
-    final = {"generation": run.generation, "episodes": run.episodes, measure: run.results[measure]}
-    return [[*run.tested[name], *([value] if run.finished else [])] for name, value in final.items()]
+def _curve(run: RunOutcome, measure: str) -> list[tuple[Any, ...]]:
+    """A run's tested generations, their episodes and their values; a finished run's end with its result.
+
+    It is empty for a run that has no curve of this measure.
+    """
+    if not (values := run.curve_of(measure)):
+        return []
+    points = list(zip(run.tested["generation"], run.tested["episodes"], values, strict=True))
+    if run.finished:
+        points.append((run.generation, run.episodes, run.results.get(measure)))
+    return list(zip(*(point for point in points if point[-1] is not None), strict=True))
 
 
 def _milestones(all_curves: list[Curves]) -> list[int]:

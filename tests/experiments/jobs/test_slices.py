@@ -40,8 +40,8 @@ def spoil_generation_two(monkeypatch):
     def spoil(how):
         play = Evolution._play
 
-        def spoilt(self, trial, generation, should_stop):
-            outcome = play(self, trial, generation, should_stop)
+        def spoilt(self, trial, stage, generation, should_stop):
+            outcome = play(self, trial, stage, generation, should_stop)
             return how(outcome) if generation == 2 else outcome
 
         monkeypatch.setattr(Evolution, "_play", spoilt)

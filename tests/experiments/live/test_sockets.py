@@ -36,9 +36,10 @@ def endless(installation, server):
 
 def test_a_finished_runs_socket_opens_with_the_whole_snapshot(server, finished):
     with server.socket(finished) as socket:
-        received = dict(json.loads(socket.recv(30)).values() for _ in range(3))
+        received = dict(json.loads(socket.recv(30)).values() for _ in range(4))
     assert received["progress"]["digest"] == undisturbed(tiny_config())[1].digest
     assert received["curve"]["training"]["generation"] == [0, 1, 2]
+    assert len(received["tallies"]["energy"]) == 3
     assert received["episode"]["label"] == "typical"
 
 

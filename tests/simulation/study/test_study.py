@@ -179,10 +179,10 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(folder, monkeypatch):
 def test_a_run_that_raises_can_fail_alone(monkeypatch):
     advance = Evolution.advance
 
-    def fail_with_two_predators(evolution, seconds):
+    def fail_with_two_predators(evolution, *limits):
         if evolution.config.world.predators == 2:
             raise FloatingPointError("A team scored nan.")
-        return advance(evolution, seconds)
+        return advance(evolution, *limits)
 
     monkeypatch.setattr(Evolution, "advance", fail_with_two_predators)
     with pytest.raises(FloatingPointError):
