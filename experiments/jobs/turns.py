@@ -9,7 +9,7 @@ from django.db.models.functions import Now
 from experiments.jobs.leases import Lease, claim
 from experiments.messaging.publishing import announce_change
 from experiments.models import Experiment, Run
-from experiments.selectors.workers import current_workers
+from experiments.selectors.workers import current_workers, evolvable_here
 from simulation.core.version import ENGINE_VERSION
 
 NEVER = datetime.min.replace(tzinfo=UTC)
@@ -17,7 +17,7 @@ NEVER = datetime.min.replace(tzinfo=UTC)
 
 def next_run(*, urgent_only: bool = False) -> Run | None:
     """The run that has the next turn. Urgent ones have a viewer, or belong to an experiment that is new."""
-    waiting = Run.objects.claimable(ENGINE_VERSION)
+    waiting = Run.objects.claimable(ENGINE_VERSION).filter(evolvable_here())
     experiments = Experiment.objects.filter(
         Exists(waiting.filter(experiment=OuterRef("pk"))), pk__in=Run.objects.active().values("experiment")
     )
@@ -45,7 +45,8 @@ def take_turn(worker: str, *, urgent_only: bool = False) -> tuple[Run, Lease] | 
 def thread_share() -> int:
     """The threads that each run may have so that all are used: every one for a lone run, one in a study."""
     threads = current_workers().aggregate(n=Sum("threads"))["n"] or 1
-    runs = Run.objects.active().filter(engine_version=ENGINE_VERSION).order_by()[:threads].count()
+    active = Run.objects.active().filter(evolvable_here(), engine_version=ENGINE_VERSION)
+    runs = active.order_by()[:threads].count()
     return -(-threads // max(runs, 1))
 
 
