@@ -10,6 +10,7 @@ from enum import IntEnum
 import numpy as np
 
 from simulation.behaviour.geometry import Geometry, Stretches, stretches
+from simulation.core.scene import shortest
 
 SECTOR = math.cos(math.radians(45))
 """Ahead and behind each span 45° to either side of the prey's axis."""
@@ -63,7 +64,7 @@ def assign_roles(geometry: Geometry) -> np.ndarray:
 
 def _approaching(geometry: Geometry) -> np.ndarray:
     """Whether the step that led to each frame was aimed at the prey. Robots may drive backwards."""
-    step = np.diff(geometry.predators)
+    step = shortest(geometry.scene, np.diff(geometry.predators))
     length = np.abs(step)
     offset = geometry.offset[:, 1:]
     aimed = -(step * offset.conj()).real > AIM * length * np.abs(offset)

@@ -38,6 +38,8 @@ class Strategy(StrEnum):
         return self.value.replace("_", " ")
 
 
+SURROUNDING = (Strategy.ENCIRCLEMENT, Strategy.ROLE_SWITCHING, Strategy.ENTRAPMENT)
+
 STRATEGY_RULES = {
     Strategy.PINNING: "The prey is within one body width of a wall or obstacle, with a predator within reach.",
     Strategy.ENCIRCLEMENT: "The prey is surrounded, and every predator within reach goes at least 90° "

@@ -17,7 +17,7 @@ from simulation.behaviour.roles import (
     count_switches,
     specialisation,
 )
-from simulation.behaviour.strategies import STRATEGY_RULES, Strategy, find_holds
+from simulation.behaviour.strategies import STRATEGY_RULES, SURROUNDING, Strategy, find_holds
 from simulation.behaviour.subgroups import Split, count_splits, has_subgroups
 from simulation.core.episode import Episode
 from simulation.core.measures import Measure
@@ -53,6 +53,12 @@ TEAM_MEASURES = (
         "subgroup_share",
         "Time in subgroups",
         "The share of time in which at least two prey each have two or more predators within reach.",
+        "share",
+    ),
+    Measure(
+        "surrounded_share",
+        "Held by surrounding",
+        "The share of held time, or of captures, that is encirclement, role switching or entrapment.",
         "share",
     ),
     *(Measure(f"role_{role.label}", f"Time as {role.label}", ROLE_RULES[role], "share") for role in Role),
@@ -105,6 +111,9 @@ class Behaviour:
         if self.prey >= 2 and self.predators >= 4:
             grouped = sum(frames for split, frames in self.splits.items() if has_subgroups(split))
             values["subgroup_share"] = grouped / self.frames
+        if self.holds and self.predators >= 3:
+            surrounded = sum(self.held_frames[strategy] for strategy in SURROUNDING)
+            values["surrounded_share"] = surrounded / self.held_frames.total()
         for role in Role:
             values[f"role_{role.label}"] = float(self.role_frames[:, role].mean()) / self.frames
         for strategy, share in self.strategy_shares().items():

@@ -4,7 +4,7 @@ import numpy as np
 
 from simulation.core.episode import Episode
 
-SCENE = {"size": 1000.0, "radius": 27.5, "contact": 55.0, "reach": 165.0, "walls": True}
+SCENE = {"size": 1000.0, "radius": 27.5, "contact": 55.0, "reach": 165.0, "walls": True, "unit": "mm"}
 CENTRE = 500 + 500j
 
 
