@@ -22,6 +22,13 @@ from simulation.worlds.base import Pursuit
 
 ByAgent = dict[str, Any]
 _SEEDS = 2**53
+_NO_NETWORK = "agents bring their own policies, so there is no network to shape"
+_REFUSED = {
+    "controller": "give sees_mates=True for its one setting that changes what agents observe",
+    "hidden": _NO_NETWORK,
+    "memory": _NO_NETWORK,
+    "signals": "an agent's action only moves its robot, so it has no way to send one",
+}
 
 
 class PursuitEnv(ParallelEnv):
@@ -30,6 +37,7 @@ class PursuitEnv(ParallelEnv):
     Each predator's reward is what the step added to the team's score, and a prey's is the opposite.
     `reset(seed=s)` starts fresh episode 0 of a run with seed s, and each plain `reset()` starts the next.
     Until it is given a seed, an environment has a random one, and so has each copy of it.
+    `settings` are the world's. With `sees_mates`, predators also observe team-mates, as that controller does.
     """
 
     metadata: ClassVar[dict[str, Any]] = {"name": "predprey_v0", "render_modes": ["rgb_array"]}
@@ -39,13 +47,19 @@ class PursuitEnv(ParallelEnv):
         kind: str = "khepera",
         *,
         prey_agents: bool = False,
+        sees_mates: bool = False,
         render_mode: str | None = None,
         **settings: Any,
     ) -> None:
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise ValueError(f'render_mode must be None or "rgb_array", not {render_mode!r}.')
         self.render_mode = render_mode
-        self._config = parse_config({"world": {"kind": kind, **settings}, "episodes": 1})
+        for name in settings.keys() & _REFUSED:
+            raise ConfigError(f"An environment takes no {name}: {_REFUSED[name]}.", name)
+        senses = {} if sees_mates is False else {"sees_mates": sees_mates}
+        self._config = parse_config(
+            {"world": {"kind": kind, **settings}, "controller": senses, "episodes": 1}
+        )
         self._evaluator = Evaluator(self._config)
         world = self._evaluator.world
         # The kernel wants genomes, though an agent's action replaces whatever they decide.

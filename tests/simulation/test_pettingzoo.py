@@ -126,3 +126,36 @@ def test_misuse_is_refused_with_the_reason():
         env.step({})
     with pytest.raises(ValueError, match="two wheel speeds"):
         env.step({"predator_0": [np.nan, 0]})
+
+
+def test_agents_can_see_team_mates_in_a_wrapped_arena_whose_obstacles_are_rendered():
+    def first_frame(radius):
+        env = parallel_env(
+            arena="wrapped",
+            obstacles=[[500, 500, radius]],
+            predator_speeds=[1, 1, 0],
+            sees_mates=True,
+            render_mode="rgb_array",
+        )
+        observations, _ = env.reset(seed=1)
+        assert observations["predator_0"].shape == env.observation_space("predator_0").shape == (20,)
+        assert observations["predator_0"][16:].any()
+        env.step({agent: np.ones(2) for agent in env.agents})
+        assert [bool(moved) for moved in np.ptp(env.episode().poses[:, :3, 0], axis=0)] == [True, True, False]
+        return env.render()
+
+    assert (first_frame(100) != first_frame(10)).any(axis=-1).mean() > 0.01
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"signals": 2}, "no way to send one"),
+        ({"hidden": 4}, "own policies"),
+        ({"controller": {"sees_mates": True}}, "give sees_mates=True"),
+        ({"kind": "hexapod", "sees_mates": True}, "only one controller"),
+    ],
+)
+def test_what_agents_cannot_have_of_a_controller_is_refused(settings, words):
+    with pytest.raises(ConfigError, match=words):
+        parallel_env(**settings)
