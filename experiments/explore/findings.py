@@ -7,18 +7,21 @@ from typing import Any
 from urllib.parse import urlencode
 
 from experiments.explore import rounding
-from experiments.selectors.teams import describe_value
+from experiments.selectors.teams import describe_arena, describe_value, probed_settings
 from simulation.analysis.table import MISSING, Table
 from simulation.behaviour.roles import Role
 from simulation.behaviour.strategies import Strategy
 from simulation.behaviour.totals import TEAM_MEASURES, Behaviour
-from simulation.core.measures import Measure
+from simulation.config.model import Config
+from simulation.core.measures import FITNESS, Measure
 from simulation.core.settings import Setting
 
 Context = dict[str, Any]
 
 _COMMONEST_SPLITS = 5
 _MOST_MAP_COLUMNS = 4
+_ENDS = ("", "_low", "_high")
+_CHANGES = {"score": "change", "fitness": "fitness_change"}
 
 
 def behaviour_context(behaviour: Behaviour) -> Context:
@@ -40,6 +43,7 @@ def behaviour_context(behaviour: Behaviour) -> Context:
                 "name": strategy.label,
                 "count": holds[strategy],
                 "share": rounding.share(share),
+                "time": rounding.share(behaviour.held_frames[strategy] / behaviour.held_frames.total()),
                 "length": behaviour.held_frames[strategy] / holds[strategy] if holds[strategy] else None,
             }
             for strategy, share in behaviour.strategy_shares().items()
@@ -57,34 +61,94 @@ def behaviour_context(behaviour: Behaviour) -> Context:
     }
 
 
-def ablation_context(table: Table) -> Context:
-    """A matrix with a row for each predator: its removal, then a clone of each predator that has any."""
-    whole, *trials = table.records()
-    cells = {(row["predator"], row["clone_of"]): _trial(row, "predator", "clone_of") for row in trials}
-    mates = sorted({mate for _, mate in cells if mate})
-    predators = sorted({predator for predator, _ in cells})
-    rows = [[cells.get((predator, mate)) for mate in (None, *mates)] for predator in predators]
-    return {"whole": _trial(whole), "mates": mates, "rows": rows}
-
-
-def probe_context(table: Table, settings: Mapping[str, Setting], prey: int) -> Context:
-    """Each row has its interval as percentages of a scale that fits them all."""
-    records = table.records()
-    top = max(max(row["score_high"] or row["score"] for row in records), 1e-9)
-    rows = []
-    for row in records:
-        setting = settings.get(row["setting"])
-        low, high = (row["score"] if row[end] is None else row[end] for end in ("score_low", "score_high"))
-        places = {"low": max(low, 0), "mean": row["score"], "high": high}
-        rows.append(
+def ablation_context(table: Table, config: Config) -> Context:
+    """For each figure, a matrix with a row for each predator (its removal, then each clone), and the lesions."""
+    whole, *trials = records = table.records()
+    mates = sorted({row["clone_of"] for row in trials} - {None})
+    predators = sorted({row["predator"] for row in trials} - {None})
+    lesions = [row | {"lesion": row["treatment"]} for row in trials if not row["predator"]]
+    figures = []
+    for figure in _figures_of(config):
+        cells = {
+            (row["predator"], row["clone_of"]): _trial(row, figure, "predator", "clone_of") for row in trials
+        }
+        figures.append(
             {
-                **_trial(row, "setting", "value"),
-                "title": describe_value(setting, row["value"]) if setting else "As evolved",
-                "plot": {name: f"{place / top:.1%}" for name, place in places.items()},
+                "name": figure,
+                "whole": _trial(whole, figure),
+                "rows": [[cells.get((predator, mate)) for mate in (None, *mates)] for predator in predators],
+                "lesions": [(row["lesion"], _trial(row, figure, "lesion")) for row in lesions],
             }
         )
-    counts = [prey, *(row["value"] for row in records if row["setting"] == "prey")]
-    return {"rows": rows, "several_prey": max(counts) > 1}
+    return {
+        "figures": figures,
+        "mates": mates,
+        "several_prey": config.world.prey_count > 1,
+        **_tallies(config, {_ablation_title(row): row for row in records}),
+    }
+
+
+def probe_context(table: Table, config: Config) -> Context:
+    """Each row has the interval of its first figure as percentages of a scale that fits them all."""
+    records, figures, settings = table.records(), _figures_of(config), probed_settings(config)
+    plotted = figures[0]
+    spans = [
+        [row[plotted] if row[plotted + end] is None else row[plotted + end] for end in _ENDS]
+        for row in records
+    ]
+    # No score is below 0, though the end of its interval may be.
+    bottom = 0 if plotted == "score" else min(0, *(low for _, low, _ in spans))
+    width = max(0, *(high for *_, high in spans)) - bottom or 1
+    rows = []
+    for row, span in zip(records, spans, strict=True):
+        places = zip(("mean", "low", "high"), span, strict=True)
+        rows.append(
+            {
+                "title": _probe_title(row, settings),
+                "figures": [_trial(row, figure, "setting", "value", "arena") for figure in figures],
+                "capture_rate": _interval(row, "capture_rate", rounding.share),
+                "plot": {name: f"{max(place - bottom, 0) / width:.1%}" for name, place in places},
+            }
+        )
+    counts = [config.world.prey_count, *(row["value"] for row in records if row.get("setting") == "prey")]
+    return {
+        "figures": figures,
+        "rows": rows,
+        "several_prey": max(counts) > 1,
+        **_tallies(config, {_probe_title(row, settings): row for row in records}),
+    }
+
+
+def _figures_of(config: Config) -> list[str]:
+    """What the team was evolved for comes first."""
+    return ["score"] if config.objective.is_score else ["fitness", "score"]
+
+
+def _ablation_title(row: Mapping[str, Any]) -> str:
+    if row["clone_of"]:
+        return f"Clone of {row['clone_of']} for {row['predator']}"
+    if row["predator"]:
+        return f"Without {row['predator']}"
+    return "Whole team" if row["treatment"] == "none" else row["treatment"].capitalize()
+
+
+def _probe_title(row: Mapping[str, Any], settings: Mapping[str, Setting]) -> str:
+    if row.get("arena"):
+        return describe_arena(row["arena"])
+    return describe_value(settings[row["setting"]], row["value"]) if row.get("setting") else "As evolved"
+
+
+def _tallies(config: Config, rows: Mapping[str, Mapping[str, Any]]) -> Context:
+    """The mean of each tally in each titled row, with those that the objective weighs first."""
+    weights = config.objective.weights
+    tallies = [tally for tally in config.objective.measures() if tally != FITNESS]
+    tallies.sort(key=lambda tally: tally.name not in weights)
+    return {
+        "tallies": [(tally, weights.get(tally.name)) for tally in tallies],
+        "tally_rows": {
+            title: [rounding.amount(row[tally.name]) for tally in tallies] for title, row in rows.items()
+        },
+    }
 
 
 def _headline(measure: Measure, value: float) -> str:
@@ -99,18 +163,18 @@ def _role_bar(shares: Any) -> list[Context]:
     ]
 
 
-def _trial(row: Mapping[str, Any], *naming: str) -> Context:
-    """A row's figures as text, and the query that replays it."""
-    low, high = row["change_low"], row["change_high"]
+def _trial(row: Mapping[str, Any], figure: str, *naming: str) -> Context:
+    """A row's score or fitness as text, and the query that replays it."""
+    change = _CHANGES[figure]
+    low, high = row[f"{change}_low"], row[f"{change}_high"]
     return {
-        "score": _interval(row, "score", rounding.amount),
-        "change": _interval(row, "change", rounding.change),
-        "capture_rate": _interval(row, "capture_rate", rounding.share),
+        "value": _interval(row, figure, rounding.amount),
+        "change": _interval(row, change, rounding.change),
         "is_clear": low is not None and (low > 0 or high < 0),
-        "query": urlencode({name: str(row[name]).lower() for name in naming if row[name] is not None}),
+        "query": urlencode({name: str(row[name]).lower() for name in naming if row.get(name) is not None}),
     }
 
 
 def _interval(row: Mapping[str, Any], key: str, style: Callable[..., str]) -> Context:
-    mean, low, high = (row[key + end] for end in ("", "_low", "_high"))
+    mean, low, high = (row[key + end] for end in _ENDS)
     return {"mean": MISSING, "range": ""} if mean is None else rounding.interval(mean, low, high, style)

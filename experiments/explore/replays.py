@@ -1,6 +1,7 @@
 """Episodes as the explore page takes them, ready to send."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -11,6 +12,8 @@ from simulation.behaviour.geometry import Geometry
 from simulation.behaviour.roles import assign_roles
 from simulation.behaviour.strategies import find_holds
 from simulation.core.episode import Episode
+
+_MOST_VALUES_OF_A_CHANNEL = 350_000
 
 
 def simulated_replay(subject: StoredTeam, which: int | str) -> bytes:
@@ -30,18 +33,25 @@ def stored_replay(stored: dict[str, Any]) -> bytes:
 
 
 def inside_of(subject: StoredTeam, which: int | str, robot: int) -> bytes:
-    """What one robot senses and does in an episode. A channel that never changes has one frame."""
+    """What one robot senses and does in an episode. A channel that never changes has one frame.
+
+    Only weights that a large network learns in a long episode are too many to send: `every` has their stride.
+    """
     team = subject.team()
     episode = team.record(which, detail=True)
     if robot >= episode.predators + episode.prey:
         raise Refused(f"The episode has robots 0 to {episode.predators + episode.prey - 1}.")
-    channels = {}
+    channels, every = {}, {}
     for name, values in episode.channels.items():
         own = values[:, [robot]]
-        channels[name] = own[:1] if (own == own[0]).all() else own
+        own = own[:1] if (own == own[0]).all() else own
+        every[name] = math.ceil(own.size / _MOST_VALUES_OF_A_CHANNEL)
+        channels[name] = own[:: every[name]]
     recorded = replace(episode, poses=episode.poses[:1], channels=channels).to_json()["channels"]
     body = team.evaluator.world.inspect(team.genomes)
-    return _encoded({**body, "channels": {name: frames for name, (frames,) in recorded.items()}})
+    return _encoded(
+        {**body, "every": every, "channels": {name: frames for name, (frames,) in recorded.items()}}
+    )
 
 
 def _annotations(episode: Episode) -> dict[str, Any]:

@@ -18,6 +18,8 @@ class Query(forms.Form):
     rival = forms.IntegerField(required=False, min_value=1, max_value=_LARGEST_ID)  # another run's id
     predator = forms.IntegerField(required=False, min_value=1)  # removed, or replaced if `clone_of` is given
     clone_of = forms.IntegerField(required=False, min_value=1)
+    lesion = forms.CharField(required=False, max_length=100)
+    arena = forms.CharField(required=False, max_length=100)  # one of the world's other arenas
     setting = forms.CharField(required=False, max_length=100)
     value = forms.CharField(required=False, max_length=200)
 

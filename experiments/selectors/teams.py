@@ -14,16 +14,21 @@ from experiments.selectors.runs import champion, final_team, run_config
 from simulation.analysis.labels import label_of
 from simulation.config.errors import shown
 from simulation.config.model import Config
+from simulation.config.plugins import missing_reason
 from simulation.config.sweep import run_title
 from simulation.config_files import parse_value
 from simulation.core.arrays import Array
 from simulation.core.settings import ConfigError, Setting, settings_by_name
 from simulation.core.version import ENGINE_VERSION
-from simulation.teams.probes import probe_range, probed_config
+from simulation.teams.probes import other_arenas, probe_range, probed_config
 from simulation.teams.team import Team
 
-_NAMING_A_TEAM = ("generation", "rival", "predator", "clone_of", "setting", "value")
+_NAMING_A_TEAM = ("generation", "rival", "predator", "clone_of", "lesion", "arena", "setting", "value")
 _TEAMS_KEPT = 32
+
+COMPILING = (
+    "Compiling the simulator for this arena and controller. It takes some seconds, the first time only."
+)
 
 
 @dataclass(frozen=True)
@@ -43,14 +48,22 @@ class StoredTeam:
     @cached(LRUCache(_TEAMS_KEPT), key=lambda self: self.key, lock=threading.Lock())
     def team(self) -> Team:
         team = Team(self.config, self.genomes)
+        if "lesion" in self.query:
+            team = team.with_lesion(self.query["lesion"])
         if "clone_of" in self.query:
             return team.with_clone(self.query["predator"], of=self.query["clone_of"])
         return team.without(self.query["predator"]) if "predator" in self.query else team
 
 
+def why_not_simulated(run: Run) -> str:
+    """Why only stored episodes can show a run, as a sentence. Empty if its teams can play here."""
+    if run.engine_version != ENGINE_VERSION:
+        return "Another version of the engine made this run, and this one would play its teams differently."
+    return missing_reason(run.config, "world")
+
+
 def can_simulate(run: Run) -> bool:
-    """Another engine would play the same genomes differently, so only stored episodes show such a run."""
-    return run.engine_version == ENGINE_VERSION
+    return not why_not_simulated(run)
 
 
 def stored_episode(run: Run, query: Mapping[str, Any], which: int | str) -> dict[str, Any] | None:
@@ -69,8 +82,8 @@ def find_team(run: Run, query: Mapping[str, Any]) -> StoredTeam:
     source = run.experiment.runs.filter(pk=query["rival"]).first() if "rival" in query else run
     if source is None:
         raise Refused("This experiment has no such run.")
-    if not can_simulate(source):
-        raise Refused("That run was made by another version of the engine, so it cannot be simulated again.")
+    if reason := why_not_simulated(source):
+        raise Refused(f"{reason} It cannot be simulated again.")
 
     genomes = None if "generation" in query else final_team(source)
     title = "Final team"
@@ -84,6 +97,15 @@ def find_team(run: Run, query: Mapping[str, Any]) -> StoredTeam:
     if source != run:
         config = config.changed({name: run.config[name] for name in ("seed", "first_replication")})
         title = f"{title} of {run_title(source.condition, source.replication)}"
+    if "arena" in query:
+        config = in_arena(config, query["arena"])
+        title += f", {describe_arena(query['arena']).lower()}"
+    if "lesion" in query:
+        if query["lesion"] not in (lesions := Team(config, genomes).lesions):
+            raise Refused(
+                f"The lesions that this team's controller can have are: {', '.join(lesions) or 'none'}."
+            )
+        title += f", {query['lesion']}"
     if "setting" in query:
         setting = probed_setting(config, query["setting"])
         config = checked_probe(config, setting, parse_value(query.get("value", "")))
@@ -98,8 +120,30 @@ def rivals(run: Run) -> list[tuple[int, str]]:
     return [(pk, run_title(condition, replication)) for pk, condition, replication in rows]
 
 
+def can_ablate(run: Run) -> bool:
+    """Whether its teams have a predator or a faculty to lose."""
+    config = run_config(run)
+    if config.world.predators != 1:
+        return config.world.predators > 1
+    return bool(Team(config, [[0] * config.world.genes]).lesions)
+
+
+def in_arena(config: Config, name: str) -> Config:
+    """The config that a team plays in once it is moved. There are few, as each may need a kernel of its own."""
+    if name not in (arenas := other_arenas(config)):
+        raise Refused(f"The other arenas that this team can move to are: {', '.join(arenas) or 'none'}.")
+    return probed_config(config, arenas[name])
+
+
+def describe_arena(name: str) -> str:
+    return f"Arena: {name}"
+
+
 def probed_settings(config: Config) -> dict[str, Setting]:
-    """The settings that a page may change under a team. Others could make an episode arbitrarily dear."""
+    """The settings that a page may change under a team. Others could make an episode arbitrarily dear.
+
+    None is of the controller, so a team never needs more kernels than its world has kinds of arena.
+    """
     settings = settings_by_name(type(config.world))
     return {name: settings[name] for name in config.world.probes()}
 

@@ -1,6 +1,6 @@
 """The explore page, and the answers that it fetches."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial, wraps
 from typing import Any, TypeVar
 from urllib.parse import urlencode
@@ -19,12 +19,15 @@ from experiments.presenters.reports import attachment
 from experiments.selectors import teams
 from experiments.selectors.runs import recorded_episodes, run_config
 from simulation.analysis.figures import rendering
+from simulation.analysis.table import Table
 from simulation.behaviour.roles import ROLE_RULES, Role
 from simulation.behaviour.strategies import STRATEGY_RULES
 from simulation.behaviour.totals import Behaviour, observe
 from simulation.config.model import Config
 from simulation.core.episode import Episode
 from simulation.core.settings import ConfigError, Setting
+from simulation.evolution.evaluation import Evaluator
+from simulation.teams.probes import other_arenas
 
 T = TypeVar("T")
 Query = dict[str, Any]
@@ -35,6 +38,12 @@ FILE_SECONDS = 50.0  # a file cannot be polled for, and proxies give up after a 
 REPLAYS, MEASURES, TRIALS = (SimulationQueue(threads=2) for _ in range(3))
 # New work that a link holder may ask for in a minute.
 VISITOR_ALLOWANCES = {REPLAYS: ("replays", 120), MEASURES: ("measures", 40), TRIALS: ("trials", 20)}
+# As a probe's `setting`, this asks for each of the world's other arenas.
+OTHER_ARENAS = "arenas"
+
+
+class Compiling(Unfinished):
+    """The work waits for a kernel."""
 
 
 @scoped()
@@ -46,11 +55,15 @@ def page(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
         "run": run,
         "first_replay": urlencode({**team, "episode": request.GET.get("episode", "typical")}),
         "can_simulate": can_simulate,
+        "reason": teams.why_not_simulated(run),
         "file_stem": download_name(run, "").removesuffix("."),
         "has_team": run.generation > 0 if can_simulate else run.recordings.exists(),
         "predators": run.config["world"]["predators"],
         "rivals": teams.rivals(run),
         "probed": _probe_choices(run_config(run)) if can_simulate else [],
+        "has_other_arenas": can_simulate and bool(other_arenas(run_config(run))),
+        "can_ablate": can_simulate and teams.can_ablate(run),
+        "by_fitness": can_simulate and not run_config(run).objective.is_score,
         "role_rules": ROLE_RULES.items(),
         "role_names": [role.label for role in Role],
         "strategy_rules": STRATEGY_RULES.items(),
@@ -68,6 +81,8 @@ def answer(view: Callable[..., HttpResponse]) -> View:
             return view(request, access, run, read_query(request.GET), **route)
         except (Refused, ConfigError) as refusal:
             return _text(str(refusal), 400)
+        except Compiling:
+            return _text(teams.COMPILING, 202, headers={"X-Compiling": "true"})
         except Unfinished:
             return _text("This is still being worked out. Ask again.", 202)
         except Overloaded:
@@ -83,21 +98,26 @@ def replay(request: HttpRequest, access: Access, run: Run, query: Query) -> Http
         body = replays.stored_replay(stored)
     else:
         subject = teams.find_team(run, query)
-        body = _work(REPLAYS, access, (subject.key, which), lambda: replays.simulated_replay(subject, which))
+        work = partial(replays.simulated_replay, subject, which)
+        body = _work(REPLAYS, access, (subject.key, which), work, [subject.config])
     return HttpResponse(body, content_type="application/json")
 
 
 @answer
 def robot(request: HttpRequest, access: Access, run: Run, query: Query) -> HttpResponse:
     subject, asked = teams.find_team(run, query), (_episode(query), query.get("robot", 0))
-    body = _work(REPLAYS, access, (subject.key, *asked), lambda: replays.inside_of(subject, *asked))
+    work = partial(replays.inside_of, subject, *asked)
+    body = _work(REPLAYS, access, (subject.key, *asked), work, [subject.config])
     return HttpResponse(body, content_type="application/json")
 
 
 @answer
 def measures(request: HttpRequest, access: Access, run: Run, query: Query) -> HttpResponse:
     key, behaviour, named = _observed(run, query)
-    found = _work(MEASURES, access, (key, "measures"), lambda: findings.behaviour_context(behaviour()))
+    played = [run_config(run)] if teams.can_simulate(run) else []
+    found = _work(
+        MEASURES, access, (key, "measures"), lambda: findings.behaviour_context(behaviour()), played
+    )
     context = {"run": run, "query": urlencode(named), "can_simulate": teams.can_simulate(run), **found}
     return render(request, "explore/measures.html", context)
 
@@ -125,39 +145,53 @@ def heat_maps(request: HttpRequest, access: Access, run: Run, query: Query, endi
 @answer
 def ablation(request: HttpRequest, access: Access, run: Run, query: Query, csv: bool = False) -> HttpResponse:
     subject = _whole_team(run, query)
-    table = _work(TRIALS, access, (subject.key, "ablation"), lambda: subject.team().ablate(), for_file=csv)
+    key = (subject.key, "ablation")
+    table = _work(TRIALS, access, key, lambda: subject.team().ablate(), [subject.config], for_file=csv)
     if csv:
         return attachment(table.to_csv().encode(), download_name(run, "csv", "ablation"))
-    found = findings.ablation_context(table) | {"several_prey": subject.config.world.prey_count > 1}
+    found = findings.ablation_context(table, subject.config)
     context = {"run": run, "query": urlencode(subject.query), **found}
     return render(request, "explore/ablation.html", context)
 
 
 @answer
 def probes(request: HttpRequest, access: Access, run: Run, query: Query, csv: bool = False) -> HttpResponse:
-    """The world's suggestions, or else `setting` at each of the values that `value` lists."""
+    """The world's suggestions, which need no new kernel; its other arenas; or `setting` at each `value` listed."""
     subject = _whole_team(run, query)
-    asked, settings = {}, None
-    if "setting" in query:
-        asked = {"setting": query["setting"], "value": query.get("value", "")}
-        setting, values = teams.probed_setting(subject.config, asked["setting"]), read_values(asked["value"])
-        for value in values:
-            teams.checked_probe(subject.config, setting, value)
-        settings = {setting.name: values}
-    key = (subject.key, "probes", repr(settings))
-    table = _work(TRIALS, access, key, lambda: subject.team().probe(settings), for_file=csv)
+    config, name = subject.config, query.get("setting")
+    asked, settings, played = {}, None, []
+    if name == OTHER_ARENAS:
+        asked = {"setting": name}
+        played = [teams.in_arena(config, arena) for arena in other_arenas(config)]
+    elif name:
+        asked = {"setting": name, "value": query.get("value", "")}
+        setting, values = teams.probed_setting(config, name), read_values(asked["value"])
+        played = [teams.checked_probe(config, setting, value) for value in values]
+        settings = {name: values}
+
+    def probe() -> Table:
+        return subject.team().probe_arenas() if name == OTHER_ARENAS else subject.team().probe(settings)
+
+    key = (subject.key, "probes", name, repr(settings))
+    table = _work(TRIALS, access, key, probe, [config, *played], for_file=csv)
     if csv:
         return attachment(table.to_csv().encode(), download_name(run, "csv", "probes"))
-    found = findings.probe_context(
-        table, teams.probed_settings(subject.config), subject.config.world.prey_count
-    )
+    found = findings.probe_context(table, config)
     context = {"run": run, "query": urlencode(subject.query | asked), **found}
     return render(request, "explore/probes.html", context)
 
 
 def _work(
-    bench: SimulationQueue, access: Access, key: Hashable, work: Callable[[], T], *, for_file: bool = False
+    bench: SimulationQueue,
+    access: Access,
+    key: Hashable,
+    work: Callable[[], T],
+    played: Sequence[Config] = (),
+    *,
+    for_file: bool = False,
 ) -> T:
+    """`played` has the configs whose kernels the work needs."""
+
     def admit() -> None:
         access.spend(*VISITOR_ALLOWANCES[bench])
 
@@ -167,6 +201,8 @@ def _work(
     except Unfinished:
         if for_file:  # a browser would save "ask again" as the file
             raise Overloaded from None
+        if not all(Evaluator(config).world.is_compiled for config in played):
+            raise Compiling from None
         raise
 
 
@@ -197,5 +233,5 @@ def _observed(run: Run, query: Query) -> tuple[Hashable, Callable[[], Behaviour]
     return (behaviour.places.tobytes(), repr(behaviour.scene), behaviour.frames), lambda: behaviour, {}
 
 
-def _text(message: str, status: int) -> HttpResponse:
-    return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
+def _text(message: str, status: int, headers: dict[str, str] | None = None) -> HttpResponse:
+    return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8", headers=headers)

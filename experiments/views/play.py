@@ -5,9 +5,13 @@ from django.shortcuts import render
 
 from experiments.access.pages import Access, scoped
 from experiments.models import Run
-from experiments.selectors.teams import can_simulate
+from experiments.selectors.runs import run_config
+from experiments.selectors.teams import why_not_simulated
 
 
 @scoped()
 def page(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
-    return render(request, "play/page.html", {"run": run, "can_simulate": can_simulate(run)})
+    reason = why_not_simulated(run)
+    if not reason and not (world := run_config(run).world).world_type().offers("steer"):
+        reason = f"The prey of the {world.kind} world cannot be steered."
+    return render(request, "play/page.html", {"run": run, "reason": reason})

@@ -18,11 +18,16 @@ def probed_config(config: Config, settings: Mapping[str, Any]) -> Config:
     """The config with some of its world's settings changed. Raises ConfigError if that could show nothing.
 
     Whatever can follow from a changed setting does so. A time to hold that stayed fixed while the prey slowed
-    down would count a free prey as held.
+    down would count a free prey as held. A probe is of the full task, so the curriculum has no say.
     """
+    for name in settings.keys() & config.world.breeding:
+        raise ConfigError(
+            f"world.{name} only affects how teams are bred, so it changes nothing for a finished team.",
+            f"world.{name}",
+        )
     start = config.model_copy(update={"world": config.world.canonical()})
     changes = {f"world.{name}": value for name, value in settings.items()}
-    changed = start.changed(changes)
+    changed = start.changed(changes | {"curriculum": {}})
     changed.world.check_scorable()
     for key, setting in settings_of(changed).items():
         if key in changes and (unmet := unmet_requirements(setting, changed)):
@@ -35,10 +40,17 @@ def suggested_values(config: Config, name: str) -> list[Any]:
     return [value for value in config.world.probes()[name] if _can_probe(config, name, value)]
 
 
+def other_arenas(config: Config) -> dict[str, dict[str, Any]]:
+    """The world's suggestions, less such as more discs than leave room for the robots."""
+    return {name: changes for name, changes in config.world.other_arenas().items() if _fits(config, changes)}
+
+
 def probe_range(config: Config, name: str) -> Setting | None:
     """A suggested setting, narrowed to the values that the others leave open. None if no suggestion is."""
     setting, usable = settings_by_name(type(config.world))[name], suggested_values(config, name)
     can_probe = partial(_can_probe, config, name)
+    if not config.world.probes()[name]:
+        usable = list(filter(can_probe, [getattr(config.world, name)]))
     if not usable:
         return None
     if setting.minimum is None or setting.maximum is None:
@@ -56,8 +68,12 @@ def probe_range(config: Config, name: str) -> Setting | None:
 
 
 def _can_probe(config: Config, name: str, value: Any) -> bool:
+    return _fits(config, {name: value})
+
+
+def _fits(config: Config, changes: Mapping[str, Any]) -> bool:
     try:
-        probed_config(config, {name: value})
+        probed_config(config, changes)
     except ConfigError:
         return False
     return True

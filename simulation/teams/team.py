@@ -16,8 +16,8 @@ from simulation.core.episode import Episode
 from simulation.core.settings import ConfigError
 from simulation.evolution.evaluation import EpisodeScores, Evaluator
 from simulation.teams.checks import checked_config, checked_genomes, whole_number
-from simulation.teams.probes import probed_config, suggested_values
-from simulation.teams.variations import Variation, ablation_table, probe_table
+from simulation.teams.probes import other_arenas, probed_config, suggested_values
+from simulation.teams.variations import Variation, ablation_table, arena_table, probe_table
 
 if TYPE_CHECKING:
     from simulation.worlds.base import Pursuit
@@ -43,12 +43,12 @@ class Team:
 
     @property
     def scores(self) -> EpisodeScores:
-        """The score of each fresh episode, and whether it had a hold or capture."""
+        """Of each fresh episode: `scores`, `captured`, `fitness` and `tallies` by name. `means` averages them."""
         self._scores = self._scores or self.evaluator.test(self.genomes)
         return self._scores
 
     def episode_number(self, which: int | str) -> int:
-        """The number of the "typical" (closest to the mean), "best" or "worst" episode, or the number given."""
+        """The number of the "typical" (closest to the mean), "best" or "worst" episode by fitness, or the one given."""
         if not isinstance(which, str):
             return whole_number(which, "An episode's number")
         notable = self.scores.notable()
@@ -84,6 +84,27 @@ class Team:
         genomes[self._index(predator)] = genomes[self._index(of)]
         return Team(self.config, genomes, self._removed)
 
+    def without_signals(self) -> "Team":
+        """This team with every signal kept at 0."""
+        return self.with_lesion("signals silenced")
+
+    def without_memory(self) -> "Team":
+        """This team with hidden units that no longer read their last values."""
+        return self.with_lesion("memory wiped")
+
+    @property
+    def lesions(self) -> list[str]:
+        """What can be done to this team's controllers, such as "signals silenced"."""
+        return list(self.evaluator.world.lesions(self.genomes))
+
+    def with_lesion(self, name: str) -> "Team":
+        """This team with one of its `lesions` in every predator."""
+        lesions = self.evaluator.world.lesions(self.genomes)
+        if name not in lesions:
+            possible = f"It can have: {', '.join(lesions)}." if lesions else "It has no such faculty to lose."
+            raise ValueError(f"This team's controller cannot have {name!r}. {possible}")
+        return Team(self.config, lesions[name], self._removed)
+
     def under(self, **settings: Any) -> "Team":
         """This team in a world with some settings changed, such as `prey_speed=1.5`."""
         config = probed_config(self.config, settings)
@@ -96,13 +117,14 @@ class Team:
         return Team(config, self.genomes, removed)
 
     def ablate(self) -> Table:
-        """The score with each predator removed, and with each replaced by a clone of each team-mate."""
-        return ablation_table(self.scores, self._ablations())
+        """How it does with each predator removed, each replaced by a clone of each team-mate, and each lesion."""
+        return ablation_table(self.config.objective, self.scores, self._ablations())
 
     def probe(self, settings: Mapping[str, Sequence[Any]] | None = None) -> Table:
         """The score under each value of each setting, changed one at a time. The world suggests some."""
         probed = list(self._probes(self._suggested_probes() if settings is None else settings))
         return probe_table(
+            self.config.objective,
             self.scores,
             (
                 ({"setting": name, "value": getattr(team.config.world, name)}, team.scores)
@@ -110,16 +132,27 @@ class Team:
             ),
         )
 
+    def probe_arenas(self) -> Table:
+        """How it does in each of the world's other arenas. Each new kind takes some seconds to compile."""
+        if not (arenas := other_arenas(self.config)):
+            raise ConfigError(
+                f"This {self.config.world.kind} world has no other arena for a team to move to."
+            )
+        moved = (({"arena": name}, self.under(**changes).scores) for name, changes in arenas.items())
+        return arena_table(self.config.objective, self.scores, moved)
+
     def _ablations(self) -> Iterator[Variation]:
         """A clone of an identical team-mate would change nothing, so there is none."""
         numbers = range(1, len(self.genomes) + 1)
-        if len(numbers) > 1:
+        if len(numbers) > 1 and self.evaluator.world.offers("without"):
             for predator in numbers:
                 yield {"treatment": "removed", "predator": predator}, self.without(predator).scores
         for predator, mate in permutations(numbers, 2):
             if not np.array_equal(self.genomes[predator - 1], self.genomes[mate - 1]):
                 change = {"treatment": "replaced", "predator": predator, "clone_of": mate}
                 yield change, self.with_clone(predator, of=mate).scores
+        for name in self.lesions:
+            yield {"treatment": name}, self.with_lesion(name).scores
 
     def _probes(self, settings: Mapping[str, Sequence[Any]]) -> Iterator[tuple[str, "Team"]]:
         if not isinstance(settings, Mapping):
@@ -134,6 +167,10 @@ class Team:
 
     def _suggested_probes(self) -> dict[str, list[Any]]:
         world = self.config.world
+        if not world.probes():
+            raise ConfigError(
+                f"The {world.kind} world suggests no probes. Name the settings and their values."
+            )
         others = {
             name: [value for value in suggested_values(self.config, name) if value != getattr(world, name)]
             for name in world.probes()

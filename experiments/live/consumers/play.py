@@ -1,7 +1,7 @@
 """A game against a run's team: the browser sends where to go, and the server steps the world.
 
-`start` is answered with `ready` (or `refused`). The clock runs from the first `steer` until `pause`, with a
-`frame` for each step and `over` after the last.
+`start` is answered with `ready` (or `refused`), after `compiling` if the world is new to the server. The clock
+runs from the first `steer` until `pause`, with a `frame` for each step and `over` after the last.
 """
 
 import asyncio
@@ -17,13 +17,15 @@ from experiments.errors import Refused
 from experiments.live.consumers.base import BoundedConsumer
 from experiments.messaging.publishing import socket_text
 from experiments.models import Run
-from experiments.selectors.teams import find_team
+from experiments.selectors.teams import COMPILING, StoredTeam, find_team
 from experiments.services.allowances import RateLimited
+from simulation.core.settings import ConfigError
 from simulation.teams.game import Game, own_freedom
 
 MOST_GAMES = 24  # under way at once on one server
 MOST_STEPS_PER_SECOND = 60
 VISITOR_GAMES_PER_MINUTE = 30
+QUIET_SECONDS = 1.0
 
 
 class Start(BaseModel):
@@ -68,7 +70,7 @@ class PlayConsumer(BoundedConsumer):
             problem = error.errors()[0]
             name = str(problem["loc"][-1]) if problem["loc"] else "message"
             await self._tell("refused", f"{name.capitalize()}: {problem['msg']}.")
-        except (Refused, RateLimited) as refusal:
+        except (Refused, RateLimited, ConfigError) as refusal:
             await self._tell("refused", str(refusal))
 
     async def disconnect(self, code: int) -> None:
@@ -77,16 +79,26 @@ class PlayConsumer(BoundedConsumer):
     async def _start(self, start: Start) -> None:
         self._pause()
         self._game = None
-        self._game, ready = await database_sync_to_async(self._set_up, thread_sensitive=False)(start)
+        subject = await database_sync_to_async(self._opponent, thread_sensitive=False)(start)
+        setting_up = asyncio.create_task(asyncio.to_thread(self._set_up, subject, start))
+        # Loading a kernel from disk is over before there is anything to say.
+        await asyncio.wait([setting_up], timeout=QUIET_SECONDS)
+        if not setting_up.done() and not subject.team().evaluator.world.is_compiled:
+            await self._tell("compiling", COMPILING)
+        self._game, ready = await setting_up
         self._step_seconds = ready["step_seconds"]
         await self._tell("ready", ready)
 
-    def _set_up(self, start: Start) -> tuple[Game, dict[str, Any]]:
+    def _opponent(self, start: Start) -> StoredTeam:
         self.scope["access"].spend("games", VISITOR_GAMES_PER_MINUTE)
         run = Run.objects.filter(pk=self.scope["run"].pk).first()  # it may have gone on since we connected
         if run is None:
             raise Refused("This run was deleted.")
         subject = find_team(run, start.model_dump(include={"generation"}, exclude_none=True))
+        subject.team()  # imports numba, which is too slow for the event loop
+        return subject
+
+    def _set_up(self, subject: StoredTeam, start: Start) -> tuple[Game, dict[str, Any]]:
         team = subject.team()
         Game(team, start.start).step(0j)  # any compiling happens here, and never on the event loop
         game = Game(team, start.start)

@@ -51,6 +51,7 @@ class HexapodSettings(WorldSettings):
     )
     unshared = ("prey_speed",)  # a Khepera prey must be faster than its predators, and this one need not
     objective_type = HexapodObjective
+    breeding = ("bit_flip_rate",)
     gradual = ("prey_speed", "capture_distance", "feeding", "sight", "steps", "field")
 
     kind: Literal["hexapod"] = "hexapod"

@@ -53,7 +53,7 @@ class KheperaSettings(WorldSettings):
 
     title: ClassVar[str] = "Khepera"
     gene_limit: ClassVar[float | None] = MAX_WEIGHT
-    score_unit: ClassVar[str] = "cycles held"
+    score_unit: ClassVar[str] = "cycles held per prey"
     measures: ClassVar[tuple[Measure, ...]] = (
         Measure("stability_index", "Stability index", "How steadily predators keep formation around a prey."),
         Measure(
@@ -67,6 +67,7 @@ class KheperaSettings(WorldSettings):
     misses_score = False
     controller_type = KheperaController
     objective_type = KheperaObjective
+    breeding = ("mutation_rate", "mutation_step", "inherit_learning")
     gradual = (
         *(
             "prey_speed",
@@ -452,4 +453,17 @@ class KheperaSettings(WorldSettings):
             "noise_mm": [0.0, 2.0, 5.0, 10.0, 20.0],
             "arena_mm": [self.arena_mm * scale for scale in (0.5, 0.75, 1, 1.5, 2)],
             "prey": [1, 2, 3, 4],
+            "arena": [],
+            "scattered_obstacles": [],
         }
+
+    def other_arenas(self) -> dict[str, dict[str, Any]]:
+        shapes = {shape: {"arena": shape} for shape in ("square", "round", "wrapped") if shape != self.arena}
+        discs = {
+            f"{count} {'more ' * bool(self.scattered_obstacles)}scattered discs": {
+                "scattered_obstacles": self.scattered_obstacles + count
+            }
+            for count in (4, 12)
+        }
+        cleared = {"obstacles": [], "walls": [], "scattered_obstacles": 0}
+        return {**shapes, **discs, **({"no obstacles": cleared} if self.obstacle_count else {})}

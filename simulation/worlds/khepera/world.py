@@ -26,7 +26,7 @@ from simulation.worlds.khepera.controllers import decide
 from simulation.worlds.khepera.genome import WeightGenome
 from simulation.worlds.khepera.kernel import play
 from simulation.worlds.khepera.motion import reset, step
-from simulation.worlds.khepera.network import MAX_WEIGHT, PREY_GENES, SENSORS, KheperaController
+from simulation.worlds.khepera.network import MATE_SIDES, MAX_WEIGHT, PREY_GENES, SENSORS, KheperaController
 from simulation.worlds.khepera.sensors import sense
 from simulation.worlds.khepera.settings import KheperaSettings
 from simulation.worlds.khepera.state import new_obstacles, physics_of, row_types
@@ -141,6 +141,7 @@ class KheperaWorld(World, settings=KheperaSettings):
             "sensor_angles": list(self.settings.sensor_angles),
             "learning": self.learns,
             "controller": self.network.model_dump(),
+            "mate_sides": MATE_SIDES,
             "signal_weights": signals.tolist(),
             "hidden_weights": hidden.tolist(),
         }

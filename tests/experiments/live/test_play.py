@@ -34,7 +34,8 @@ def send(socket, *messages):
 
 
 def receive(socket):
-    return tuple(json.loads(socket.recv(60)).values())
+    kind, data = json.loads(socket.recv(60)).values()
+    return receive(socket) if kind == "compiling" else (kind, data)
 
 
 def test_the_server_plays_the_game_that_the_kernel_does(socket):

@@ -14,6 +14,7 @@ from experiments.views import explore
 from simulation.core.version import ENGINE_VERSION
 from simulation.teams.team import Team
 from tests.support.factories import evolved, next_slice, queued
+from tests.support.teams import RICH_TASK
 
 SMALL = {"world.arena_mm": 350, "world.cycles": 120}
 HEXAPOD = {"world.kind": "hexapod", "world.capture_distance": 120}
@@ -143,6 +144,8 @@ def test_every_value_that_a_probes_hint_names_is_accepted(owner, get, changes):
     hints = dict(re.findall(r'<option value="(\w+)" data-allowed="([^"]+)"', get(run).text))
     assert hints.keys() == run_config(run).world.probes().keys()
     for setting, hint in hints.items():
+        if not run_config(run).world.probes()[setting]:
+            continue  # its values would each cost a compilation
         values = re.sub(r"^(a .*number from|one of) ", "", hint).replace(" to ", ", ")
         assert len(get(run, "probes/", setting=setting, value=values).context["rows"]) == 3
 
@@ -231,3 +234,40 @@ def test_a_probe_whose_lifetimes_all_agree_still_has_an_interval(owner, owner_cl
         "mean": "100%",
         "range": "96% to 100%",
     }
+
+
+def test_lesions_are_listed_with_fitness_and_replayed(owner, get):
+    run = evolved(owner, RICH_TASK).runs.get()
+    team = Team(run_config(run), final_team(run))
+    page = get(run, "ablation/").text
+    assert "Change in fitness" in page and 'data-beside="lesion=memory+wiped"' in page
+    *_, forgetful = csv.DictReader(get(run, "ablation.csv").text.splitlines())
+    assert float(forgetful["fitness"]) == pytest.approx(team.without_memory().scores.means["fitness"])
+
+    replay = get(run, "replay/", lesion="signals silenced", episode=3).json()
+    assert replay.items() >= team.without_signals().record(3).to_json().items()
+    assert replay["title"] == "Final team, signals silenced"
+    for query, words in [({"lesion": "blinded"}, "memory wiped"), ({"arena": "maze"}, "no obstacles")]:
+        refusal = get(run, "replay/", **query)
+        assert refusal.status_code == 400 and words in refusal.text
+
+
+def test_other_arenas_are_probed_on_request(owner, get):
+    # Too small for another shape, each of which would cost a compilation.
+    run = evolved(owner, RICH_TASK | {"world.arena_mm": 255, "world.obstacles": [[20, 20, 10]]}).runs.get()
+    assert "Arena:" not in get(run, "probes/").text
+    assert 'data-beside="arena=no+obstacles"' in get(run, "probes/", setting="arenas").text
+    at_home, moved = csv.DictReader(get(run, "probes.csv", setting="arenas").text.splitlines())
+    assert (at_home["arena"], moved["arena"]) == ("", "no obstacles")
+    cleared = Team(run_config(run), final_team(run)).under(obstacles=[])
+    assert float(moved["energy"]) == pytest.approx(cleared.scores.means["energy"])
+    assert get(run, "replay/", arena="no obstacles").json()["scene"]["discs"] == []
+
+
+def test_an_answer_that_waits_for_a_new_kernel_says_so(owner, get, monkeypatch):
+    run = evolved(owner, RICH_TASK).runs.get()
+    monkeypatch.setattr(explore, "POLL_SECONDS", 0)
+    monkeypatch.setattr(explore.REPLAYS, "result", SimulationQueue(threads=0).result)
+    known, new = get(run, "replay/", episode=1), get(run, "replay/", arena="wrapped")
+    assert (known.status_code, new.status_code) == (202, 202)
+    assert "X-Compiling" not in known.headers and "X-Compiling" in new.headers and "Compiling" in new.text

@@ -38,12 +38,12 @@ def test_a_world_in_which_nobody_could_score_is_refused_and_not_suggested():
 )
 def test_a_range_holds_only_values_that_can_be_probed_and_nearly_all_of_them(changes):
     config = tiny_config(changes)
-    for name in config.world.probes().keys() - {"starts"}:
+    for name in config.world.probes().keys() - {"starts", "arena"}:
         span = probe_range(config, name)
         values = np.linspace(span.minimum, span.maximum, 9)
         for value in values.round() if span.type == "integer" else values:
             probed_config(config, {name: value.item()})
-        for beyond in (span.minimum * 0.98 - 0.001, span.maximum * 1.02):
+        for beyond in (span.minimum * 0.98 - 0.001, span.maximum * 1.02 + 0.001):
             with pytest.raises(ConfigError):
                 probed_config(config, {name: beyond})
 

@@ -1,5 +1,6 @@
 /** Asking the server for something that it may first have to simulate. */
 
+import { setText } from "../dom.js";
 import { RequestFailure, request } from "../requests.js";
 
 const STILL_WORKING = 202;
@@ -11,12 +12,17 @@ const SETTLING_MS = 250;
  * @param {string} url
  * @param {Record<string, string | number>} query
  * @param {AbortSignal} signal
+ * @param {HTMLElement} notice Says so while the server compiles.
  * @returns {Promise<Response>}
  */
-async function ask(url, query, signal) {
+async function ask(url, query, signal, notice) {
   let response;
   do {
     response = await request(url, { query, signal });
+    const compiling = response.headers.has("X-Compiling") ? await response.text() : "";
+    signal.throwIfAborted();
+    setText(notice, compiling);
+    notice.hidden = !compiling;
   } while (response.status === STILL_WORKING);
   return response;
 }
@@ -47,12 +53,13 @@ export class Loader {
     this.#retry = () => this.run(task);
     try {
       if (impatient) await new Promise((resolve) => setTimeout(resolve, SETTLING_MS));
-      await task((url, query) => ask(url, query, signal));
+      await task((url, query) => ask(url, query, signal, this.#root.querySelector(".compiling")));
     } catch (error) {
       if (signal.aborted) return;
       if (!(error instanceof RequestFailure)) throw error;
       problem.querySelector("span").textContent = error.message;
       problem.hidden = false;
+      this.#root.querySelector(".compiling").hidden = true;
     } finally {
       if (!signal.aborted) this.#root.ariaBusy = "false";
     }
@@ -61,6 +68,6 @@ export class Loader {
   cancel() {
     this.#controller.abort();
     this.#root.ariaBusy = "false";
-    this.#root.querySelector(".problem").hidden = true;
+    for (const notice of this.#root.querySelectorAll(".problem, .compiling")) notice.hidden = true;
   }
 }

@@ -65,10 +65,14 @@ export function inspect(root, viewer, roleNames) {
     update();
     loader.cancel();
     if (!replay || !root.dataset.url) return body.replaceChildren();
+    if (!Object.hasOwn(WORLDS, replay.kind)) {
+      return body.replaceChildren(element("p", { class: "help" }, "This world has no picture of a robot's inside."));
+    }
 
     loader.run(async (ask) => {
       const inside = await (await ask(root.dataset.url, { ...replay.query, robot })).json();
-      const at = (channel, frame) => inside.channels[channel][frame] ?? inside.channels[channel].at(-1);
+      const { channels, every } = inside;
+      const at = (channel, frame) => channels[channel][Math.floor(frame / every[channel])] ?? channels[channel].at(-1);
       const picture = WORLDS[replay.kind]({ ...inside, at }, replay, robot);
       body.replaceChildren(...picture.nodes);
       [show, shownFrame] = [picture.show, null];

@@ -81,7 +81,7 @@ choice.addEventListener("change", () => {
   loader.run(load);
 });
 if (probeForm && setting) {
-  probe = { setting, value: value ?? "" };
+  probe = { setting, ...(value && { value }) };
   for (const name in probe) probeForm.elements[name].value = probe[name];
   showProbeHint();
 }
@@ -97,7 +97,7 @@ document.addEventListener("click", ({ target }) => {
 
 probeForm?.elements.setting.addEventListener("change", ({ target }) => {
   showProbeHint();
-  if (!target.value) probeForm.requestSubmit();
+  if (!target.selectedOptions[0].dataset.allowed) probeForm.requestSubmit();
 });
 probeForm?.addEventListener("submit", (event) => {
   event.preventDefault();

@@ -111,7 +111,7 @@ export class Viewer extends EventTarget {
     this.#part.controls.disabled = false;
     this.#part.time.max = this.clock.end = Math.max(...replays.map(({ frames }) => frames - 1));
     drawTimeline(this.#part.lanes, replays, this.#roleNames);
-    setText(this.#part.key, keyOf(first));
+    setText(this.#part.key, keyOf(...replays));
     setText(this.#part.caught, worldOf(first).caught);
 
     const stays = this.selection?.robot < replays[side]?.x.length;

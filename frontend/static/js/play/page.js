@@ -34,6 +34,9 @@ const handlers = {
     announce("Steer to start", "Use the arrow keys, or hold where you want to go.");
     steer(); // the key that left the generation's field may still be down
   },
+  compiling(reason) {
+    announce("Getting ready", reason);
+  },
   frame({ x, y, heading, channels }) {
     const { episode } = game;
     const grow = (paths, step) => paths.forEach((path, robot) => path.push(step[robot][0]));

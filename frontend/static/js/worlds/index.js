@@ -3,6 +3,7 @@
 import { describeSignals } from "../signals.js";
 import * as hexapod from "./hexapod.js";
 import * as khepera from "./khepera.js";
+import * as plain from "./plain.js";
 
 /**
  * @typedef {object} Moment
@@ -31,21 +32,23 @@ const WORLDS = { hexapod, khepera };
  * @returns {World}
  */
 export function worldOf({ kind }) {
-  return WORLDS[kind];
+  return Object.hasOwn(WORLDS, kind) ? WORLDS[kind] : plain;
 }
 
 /**
- * @param {import("../episode.js").Episode} episode
- * @returns {string} How to read its drawing.
+ * @param {...import("../episode.js").Episode} episodes
+ * @returns {string} How to read their drawings.
  */
-export function keyOf(episode) {
-  const { shape, discs, segments, speeds } = episode.scene;
-  const sentences = [
-    worldOf(episode).key,
-    shape === "wrapped" && "A robot that crosses a dashed edge comes in by the opposite one.",
-    (discs?.length || segments?.length) && "Grey obstacles block movement and sight.",
-    speeds && "Beside each predator is its top speed, as a multiple of the usual one.",
-    describeSignals(episode),
-  ];
-  return sentences.filter(Boolean).join(" ");
+export function keyOf(...episodes) {
+  const sentences = episodes.flatMap((episode) => {
+    const { shape, discs, segments, speeds } = episode.scene;
+    return [
+      worldOf(episode).key,
+      shape === "wrapped" && "A robot that crosses a dashed edge comes in by the opposite one.",
+      (discs?.length || segments?.length) && "Grey obstacles block movement and sight.",
+      speeds && "Beside each predator is its top speed, as a multiple of the usual one.",
+      describeSignals(episode),
+    ];
+  });
+  return [...new Set(sentences)].filter(Boolean).join(" ");
 }

@@ -1,6 +1,7 @@
 /** Kheperas: discs on two wheels, between walls. index.js says what each export means. */
 
-import { channelAt, isPrey, robotColour, robotsOf } from "../episode.js";
+import { channelAt, isPrey, robotsOf } from "../episode.js";
+import { drawBody as drawDisc } from "./plain.js";
 
 export const margin = 0.012;
 export const extent = 1;
@@ -23,15 +24,10 @@ export function drawScene(pen, { episode, time, poses, radius }) {
 }
 
 /** @type {import("./index.js").World["drawBody"]} */
-export function drawBody(pen, { episode }, robot) {
-  pen.circle(CENTRE, 1, { fill: robotColour(episode, robot) });
+export function drawBody(pen, moment, robot) {
+  drawDisc(pen, moment, robot);
   pen.shape({ fill: "--text", alpha: 0.75 }, (wheels) => {
     for (const side of [-1, 1]) wheels.roundRect(-0.33, 0.85 * side - 0.1, 0.66, 0.2, 0.08);
   });
-  pen.shape({ fill: "--on-accent" }, (nose) => {
-    nose.moveTo(0.92, 0);
-    nose.lineTo(0.54, 0.26);
-    nose.lineTo(0.54, -0.26);
-  });
-  if (isPrey(episode, robot)) pen.circle(CENTRE, 0.24, { fill: "--on-accent" }); // Its lamp.
+  if (isPrey(moment.episode, robot)) pen.circle(CENTRE, 0.24, { fill: "--on-accent" }); // Its lamp.
 }

@@ -20,7 +20,7 @@ export function hexapod({ at, cycles, gaits }, replay, robot) {
     const moods = isPrey(replay, robot) ? ["Wandering or feeding", "Fleeing"] : ["Searching", "Has seen the prey"];
     const ended = at("caught", frame) ? "Captured" : out && "Out of the field";
     setText(state, ended || moods[alert]);
-    setText(gait, ended ? "–" : describeGait(walking, gaits[walking]));
+    setText(gait, ended ? "–" : describeGait(walking, gaits[robot][walking]));
     for (const [place, { caption }] of drawn.entries()) caption.classList.toggle("active", !out && place === alert);
     for (const [place, cells] of genes.entries()) {
       for (const cell of cells) cell.ariaCurrent = !out && place === at("gene", frame + 1) ? "step" : null;

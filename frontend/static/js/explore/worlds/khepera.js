@@ -1,36 +1,47 @@
-/** Inside a Khepera: what each sensor reads, the weights from it to the wheels, and the wheels. */
+/** Inside a Khepera: what each sensor reads, its network as it runs, its weights, and the wheels. */
 
 import { element, setText, svgElement } from "../../dom.js";
 import { isPrey } from "../../episode.js";
+import { MAX_WEIGHT, WHEELS, networkOf, runningNetwork, weightMatrix } from "./khepera_network.js";
 
-const MAX_WEIGHT = 10;
 const BODY_PX = 30;
 const RAY_PX = 36;
 const WHEEL_PX = 22;
-const WHEELS = ["left", "right"];
 
 /** @type {import("../inspector.js").Dissection} */
-export function khepera({ at, sensor_angles: angles, learning }, replay, robot) {
-  const senses = isPrey(replay, robot) ? ["infrared"] : ["infrared", "light"];
-  const inputs = senses.length * angles.length;
-  const plan = bodyPlan(angles, senses);
-  const table = sensorTable(angles, senses);
+export function khepera(inside, replay, robot) {
+  const { at, every, sensor_angles: angles, learning } = inside;
+  const sensors = angles.map((angle) => `${signed(angle, 0)}°`);
+  const network = networkOf(inside, sensors, isPrey(replay, robot) ? null : robot);
+  const inputs = [...network.senses, ...network.hidden];
+  const [onBody, further] = [inputs.slice(0, 2), inputs.slice(2)];
+  const plan = bodyPlan(angles, onBody.map(({ name }) => name));
+  const running = runningNetwork(network, at);
+  const tables = [sensorTable(onBody), ...further.map((group) => sensorTable([group]))];
   const [wheels, bias, learned] = [0, 1, 2].map(() => element("dd"));
   const facts = element("dl", { class: "facts" }, element("dt", {}, "Wheels"), wheels, element("dt", {}, "Bias"), bias);
   if (learning && !isPrey(replay, robot)) facts.append(element("dt", {}, "Learned"), learned);
 
   function show(frame) {
-    const readings = senses.flatMap((sense) => at(sense, frame));
+    const readings = inputs.flatMap(({ name }) => at(name, frame));
     const [speeds, weights, first] = [at("wheels", frame), at("weights", frame), at("weights", 0)];
+    const rows = readings.map((reading, input) => [reading, weights[input], weights[readings.length + input]]);
     plan.show(readings, speeds);
-    table.show(readings, weights);
+    running.show(frame);
+    for (const table of tables) table.show(rows.splice(0, table.inputs));
     setText(wheels, WHEELS.map((side, wheel) => `${side} ${signed(100 * speeds[wheel], 0)}%`).join(", "));
-    setText(bias, signed(weights[2 * inputs], 2));
+    setText(bias, signed(weights[2 * readings.length], 2));
     const change = Math.max(...weights.map((weight, place) => Math.abs(weight - first[place])));
-    setText(learned, `up to ${change.toFixed(2)} in this episode`);
+    const until = every.weights > 1 ? `by cycle ${frame - (frame % every.weights)}` : "in this episode";
+    setText(learned, `up to ${change.toFixed(2)} ${until}`);
   }
 
-  return { nodes: [plan.node, facts, table.node], show };
+  const fold = (title, ...nodes) => element("details", { class: "fold" }, element("summary", {}, title), ...nodes);
+  const numbers = fold("Readings, and weights to the wheels", ...tables.map(({ node }) => node));
+  numbers.open = !further.length;
+  const nodes = [plan.node, facts, ...running.nodes, numbers];
+  if (network.hidden.length || network.signals.length) nodes.push(fold("Weights to the other units", weightMatrix(network)));
+  return { nodes, show };
 }
 
 /**
@@ -65,35 +76,34 @@ function bodyPlan(angles, senses) {
 
 /**
  * A row for each sensor: for each sense, its reading and its weight to each wheel.
- * @param {number[]} angles
- * @param {string[]} senses
- * @returns {{node: Element, show: (readings: number[], weights: number[]) => void}}
+ * @param {import("../network.js").Group[]} senses All with the same labels.
+ * @returns {{node: Element, inputs: number, show: (rows: number[][]) => void}}
  */
-function sensorTable(angles, senses) {
-  const cells = senses.flatMap((sense) =>
-    angles.map(() => [element("td", { class: sense }), element("td"), element("td")]),
+function sensorTable(senses) {
+  const [{ labels }] = senses;
+  const cells = senses.flatMap(({ name }) =>
+    labels.map(() => [element("td", { class: name }), element("td"), element("td")]),
   );
   const heading = (text, attributes) => element("th", { scope: "col", ...attributes }, text);
   const head = element(
     "thead",
     {},
-    element("tr", {}, heading("sensor", { rowspan: 2 }), ...senses.map((sense) => heading(sense, { colspan: 3 }))),
+    element("tr", {}, heading("input", { rowspan: 2 }), ...senses.map(({ title }) => heading(title, { colspan: 3 }))),
     element("tr", {}, ...senses.flatMap(() => ["reads", ...WHEELS].map((text) => heading(text)))),
   );
-  const rows = angles.map((angle, sensor) => {
-    const own = senses.flatMap((_, sense) => cells[sense * angles.length + sensor]);
-    return element("tr", {}, element("th", { scope: "row" }, `${signed(angle, 0)}°`), ...own);
+  const rows = labels.map((label, sensor) => {
+    const own = senses.flatMap((_, sense) => cells[sense * labels.length + sensor]);
+    return element("tr", {}, element("th", { scope: "row" }, label), ...own);
   });
-  const caption = element("caption", {}, "Each reading, and its weight to each wheel");
   return {
-    node: element("table", {}, caption, head, element("tbody", {}, ...rows)),
-    show(readings, weights) {
-      for (const [input, [reading, ...toWheels]] of cells.entries()) {
-        fill(reading, readings[input].toFixed(2), readings[input]);
-        for (const [wheel, cell] of toWheels.entries()) {
-          const weight = weights[wheel * cells.length + input];
-          fill(cell, signed(weight, 2), Math.abs(weight) / MAX_WEIGHT);
-          cell.classList.toggle("negative", weight < 0);
+    node: element("table", {}, head, element("tbody", {}, ...rows)),
+    inputs: cells.length,
+    show(values) {
+      for (const [input, row] of cells.entries()) {
+        for (const [place, cell] of row.entries()) {
+          const value = values[input][place];
+          fill(cell, signed(value, 2), Math.abs(value) / (place ? MAX_WEIGHT : 1));
+          cell.classList.toggle("negative", value < 0);
         }
       }
     },
