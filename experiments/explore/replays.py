@@ -25,7 +25,7 @@ def simulated_replay(subject: StoredTeam, which: int | str) -> bytes:
 
 
 def stored_replay(stored: dict[str, Any]) -> bytes:
-    """From `experiments.presenters.payloads.episode`."""
+    """From `simulation.storage.episodes.labelled_episodes`."""
     is_final = stored["label"] != "latest"
     title = "Final team" if is_final else "Latest champion"
     labels = {"title": title, "query": {"episode": stored["number"]}}

@@ -196,7 +196,7 @@ def test_a_run_of_another_engine_is_shown_from_its_stored_episodes(run, get, own
     assert "Time in each role" in get(run, "measures/").text
     assert get(run, "heat-maps.svg", columns=2)["Content-Type"] == "image/svg+xml"
     for part in ("replay/?generation=0", "robot/", "ablation/", "probes/"):
-        assert "another version of the engine" in get(run, part).text
+        assert "Another version of the engine" in get(run, part).text
     assert (
         "cannot be simulated"
         in owner_client.get(f"/experiments/{run.experiment_id}/runs/{run.pk}/play/").text
