@@ -23,8 +23,8 @@ const ROW = 12;
 const HEADING = 16;
 const UNIT_RADIUS = 4.5;
 const MOST_LABELLED_UNITS = 16;
-// More would hide each other. The paper's network has fewer, so all of its links always show.
-const MOST_LINKS = 64;
+// More would hide each other. The paper's network has 32 links, so all of them always show.
+const MOST_LINKS = { toOutputs: 32, toHidden: 20, memory: 10 };
 const RESTING = 0.1;
 
 /**
@@ -36,9 +36,9 @@ export function networkDiagram(columns, description) {
   const height = Math.max(...columns.map((groups) => groups.length * HEADING + unitsIn(groups) * ROW));
   const laidOut = columns.flatMap((groups, column) => layOut(groups, column, height));
   const units = laidOut.flatMap((group) => group.units);
-  const paths = Array.from({ length: MOST_LINKS }, () => svgElement("path"));
+  const paths = svgElement("g");
   const attributes = { class: "network", viewBox: `0 0 ${WIDTH} ${height + 2}`, role: "img", "aria-label": description };
-  const node = svgElement("svg", attributes, ...paths, ...laidOut.map((group) => group.node));
+  const node = svgElement("svg", attributes, paths, ...laidOut.map((group) => group.node));
   /** @type {[number[], Link[]]} */
   let shown = [[], []];
   /** The unit under the pointer, whose links alone are drawn, or −1. */
@@ -54,17 +54,19 @@ export function networkDiagram(columns, description) {
       units[unit].circle.style.setProperty("--level", `${Math.abs(value)}`);
       units[unit].circle.classList.toggle("negative", value < 0);
     }
-    const strongest = links
-      .filter(({ from, to, weight }) => weight && (singled < 0 || from === singled || to === singled))
-      .sort((one, other) => strengthOf(other) - strengthOf(one));
-    for (const [rank, path] of paths.entries()) {
-      const link = strongest[rank];
-      path.setAttribute("d", link ? route(units[link.from], units[link.to]) : "");
-      if (!link) continue;
-      path.classList.toggle("negative", link.weight < 0);
-      path.style.strokeWidth = `${0.3 + 2 * Math.abs(link.weight)}`;
-      path.style.opacity = `${(singled < 0 ? RESTING : 3 * RESTING) + 0.7 * Math.abs(link.carried)}`;
-    }
+    const own = links.filter(({ from, to }) => from === singled || to === singled);
+    const drawn = (singled < 0 ? strongest(links, units) : own).filter(({ weight }) => weight);
+    const faintest = singled < 0 ? RESTING : 3 * RESTING;
+    paths.replaceChildren(
+      ...drawn.map(({ from, to, weight, carried }) =>
+        svgElement("path", {
+          d: route(units[from], units[to]),
+          class: weight < 0 ? "negative" : "",
+          "stroke-width": 0.3 + 1.7 * Math.abs(weight),
+          "stroke-opacity": faintest + 0.6 * Math.abs(carried),
+        }),
+      ),
+    );
   }
 
   /** @param {EventTarget | null} target */
@@ -116,11 +118,21 @@ function layOut(groups, column, height) {
 }
 
 /**
- * @param {Link} link
- * @returns {number}
+ * Of each kind, or the many links between hidden units would crowd out the rest.
+ * @param {Link[]} links
+ * @param {Place[]} units
+ * @returns {Link[]}
  */
-function strengthOf({ weight, carried }) {
-  return Math.abs(weight) * (RESTING + Math.abs(carried));
+function strongest(links, units) {
+  /** @param {Link} link */
+  const strength = ({ weight, carried }) => Math.abs(weight) * (RESTING + Math.abs(carried));
+  const room = { ...MOST_LINKS };
+  return [...links]
+    .sort((one, other) => strength(other) - strength(one))
+    .filter(({ from, to }) => {
+      const toHidden = units[from].column ? "memory" : "toHidden";
+      return room[units[to].column === 1 ? toHidden : "toOutputs"]-- > 0;
+    });
 }
 
 /**

@@ -22,13 +22,16 @@ export function khepera(inside, replay, robot) {
   const facts = element("dl", { class: "facts" }, element("dt", {}, "Wheels"), wheels, element("dt", {}, "Bias"), bias);
   if (learning && !isPrey(replay, robot)) facts.append(element("dt", {}, "Learned"), learned);
 
+  let shown = 0;
+
   function show(frame) {
+    shown = frame;
     const readings = inputs.flatMap(({ name }) => at(name, frame));
     const [speeds, weights, first] = [at("wheels", frame), at("weights", frame), at("weights", 0)];
     const rows = readings.map((reading, input) => [reading, weights[input], weights[readings.length + input]]);
     plan.show(readings, speeds);
     running.show(frame);
-    for (const table of tables) table.show(rows.splice(0, table.inputs));
+    if (numbers.open) for (const table of tables) table.show(rows.splice(0, table.inputs));
     setText(wheels, WHEELS.map((side, wheel) => `${side} ${signed(100 * speeds[wheel], 0)}%`).join(", "));
     setText(bias, signed(weights[2 * readings.length], 2));
     const change = Math.max(...weights.map((weight, place) => Math.abs(weight - first[place])));
@@ -39,6 +42,7 @@ export function khepera(inside, replay, robot) {
   const fold = (title, ...nodes) => element("details", { class: "fold" }, element("summary", {}, title), ...nodes);
   const numbers = fold("Readings, and weights to the wheels", ...tables.map(({ node }) => node));
   numbers.open = !further.length;
+  numbers.addEventListener("toggle", () => show(shown));
   const nodes = [plan.node, facts, ...running.nodes, numbers];
   if (network.hidden.length || network.signals.length) nodes.push(fold("Weights to the other units", weightMatrix(network)));
   return { nodes, show };

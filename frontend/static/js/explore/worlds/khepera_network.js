@@ -16,9 +16,9 @@ import { networkDiagram } from "../network.js";
 
 export const MAX_WEIGHT = 10;
 export const WHEELS = ["left", "right"];
-const CELL = 10;
-const MARGIN = 6 * CELL;
-const NARROWEST_MATRIX = 340;
+const MATRIX_WIDTH = 300;
+const MARGIN = 56;
+const TEXT_HEIGHT = 11;
 
 /**
  * @param {Record<string, any>} inside
@@ -97,20 +97,20 @@ export function weightMatrix({ senses, hidden, hiddenWeights, signalWeights }) {
     ...hiddenWeights.map((weights, unit) => ({ name: `hidden ${unit + 1}`, weights })),
     ...signalWeights.map((weights, unit) => ({ name: `signal ${unit + 1}`, weights })),
   ];
-  const width = Math.max(MARGIN + (columns.length + 1) * CELL, NARROWEST_MATRIX);
-  const attributes = { class: "network", viewBox: `0 0 ${width} ${MARGIN + rows.length * CELL}`, role: "img" };
+  const side = Math.min(TEXT_HEIGHT, (MATRIX_WIDTH - MARGIN) / columns.length);
+  const attributes = { class: "network", viewBox: `0 0 ${MATRIX_WIDTH} ${MARGIN + rows.length * side}`, role: "img" };
   const node = svgElement("svg", { ...attributes, "aria-label": "The weights to hidden units and signals" });
   let left = MARGIN;
   for (const { title, labels } of groups) {
-    node.append(svgElement("text", { transform: `translate(${left + CELL / 2} ${MARGIN - 2}) rotate(-90)` }, title));
-    left += labels.length * CELL;
+    node.append(svgElement("text", { transform: `translate(${left + side / 2} ${MARGIN - 2}) rotate(-90)` }, title));
+    left += labels.length * side;
   }
   for (const [row, { name, weights }] of rows.entries()) {
-    const y = MARGIN + row * CELL;
-    node.append(svgElement("text", { x: 0, y: y + CELL / 2 }, name));
+    const y = MARGIN + row * side;
+    if (row % Math.ceil(TEXT_HEIGHT / side) === 0) node.append(svgElement("text", { x: 0, y: y + side / 2 }, name));
     for (const [place, weight] of weights.entries()) {
       const column = place === weights.length - 1 ? columns.length - 1 : place;
-      const box = { x: MARGIN + column * CELL, y, width: CELL - 1, height: CELL - 1, class: weight < 0 ? "negative" : "" };
+      const box = { x: MARGIN + column * side, y, width: 0.9 * side, height: 0.9 * side, class: weight < 0 ? "negative" : "" };
       const cell = svgElement("rect", box, svgElement("title", {}, `${columns[column]} to ${name}: ${weight}`));
       cell.style.setProperty("--level", `${Math.abs(weight) / MAX_WEIGHT}`);
       node.append(cell);
