@@ -41,8 +41,8 @@ class _Stage(NamedTuple):
 
     number: int
     world: World
-    objective: Objective
-    selection: Objective  # as the method has it
+    objective: Objective | None  # unless it is simply the score
+    selection: Objective | None  # unless the method selects by the objective itself
     counting: bool
 
 
@@ -158,9 +158,8 @@ class Evolution:
         if not math.isfinite(mean := totals.sum() / episodes):
             raise FloatingPointError(f"A team scored {mean} in generation {generation}.")
         scores = totals / self.config.episodes
-        fitness = selected_by = scores if stage.objective.is_score else self._fitness(stage.objective, played)
-        if stage.selection is not stage.objective:
-            selected_by = self._fitness(stage.selection, played)
+        fitness = scores if stage.objective is None else self._fitness(stage.objective, played)
+        selected_by = fitness if stage.selection is None else self._fitness(stage.selection, played)
         evaluation = Evaluation(selected_by, scores, played.learned)
         state = self._method.tell(now.state, trial, evaluation, generation, stream.child("tell", generation))
         champion = self._world.as_genomes(state["champion"], self._world.predators)
@@ -195,7 +194,13 @@ class Evolution:
                 or objective.needs_counting
                 or (earning and curriculum.tally not in Objective.model_fields)
             )
-            self._staged = _Stage(self.stage, world, objective, selection, counting)
+            self._staged = _Stage(
+                self.stage,
+                world,
+                None if objective.is_score else objective,
+                None if selection == objective else selection,
+                counting,
+            )
         return self._staged
 
     def _fitness(self, objective: Objective, played: BatchScores) -> Array:

@@ -14,7 +14,7 @@ from simulation.worlds.base import Batch, BatchScores, World
 _PIECE_WORK = 12_000_000
 _SHARED_WORK = 400_000
 # A learning team's episodes follow each other, so it takes this many teams to fill the widest lanes.
-_PIECE_TEAMS = 16
+_PIECE_TEAMS = 32
 _POLL_SECONDS = 0.05
 
 

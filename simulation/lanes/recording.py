@@ -2,15 +2,21 @@
 
 import numpy as np
 
-from simulation.lanes import inline
+from simulation.lanes import LANES, inline
+
+# A recording is [frames, robots, words of a row, lanes]. This one has no room, so nothing is recorded.
+NO_RECORDING = np.empty((0, 0, 0, 0), np.int32)
 
 
-def empty_recording(kept: np.dtype, frames: int, robots: int) -> np.ndarray:
-    """Room for the fields at the start of each robot's row. `recording.view(kept)[..., 0]` reads them."""
-    return np.empty((frames, robots, kept.itemsize // 4), np.int32)
+def empty_recording(kept: np.dtype, frames: int, robots: int, episodes: int) -> tuple[np.ndarray, np.ndarray]:
+    """Room for the fields at the start of each robot's row, in as many lanes as the episodes can fill.
 
-
-NO_RECORDING = np.empty((0, 0, 0), np.int32)
+    Returns it twice: for the kernel to write, and as [frames, robots] rows to read.
+    """
+    lanes = max(min(episodes, LANES), 1)
+    recording = np.empty((frames, robots, kept.itemsize // (4 * LANES), lanes), np.int32)
+    narrow = np.dtype([(name, kept[name].base, (*kept[name].shape[:-1], lanes)) for name in kept.names or ()])
+    return recording, np.ndarray((frames, robots), narrow, recording)
 
 
 @inline
@@ -19,6 +25,7 @@ def record_frame(robots: np.ndarray, recording: np.ndarray, frame: int) -> None:
         words = robots.view(np.int32)
         row_words = len(words) // len(robots)
         for index in range(len(robots)):
-            source, target = words[index * row_words :], recording[frame, index]
-            for word in range(len(target)):
-                target[word] = source[word]
+            for word in range(recording.shape[2]):
+                source, target = words[index * row_words + word * LANES :], recording[frame, index, word]
+                for lane in range(len(target)):
+                    target[lane] = source[lane]

@@ -37,8 +37,7 @@ def lane_type(fields: Sequence[LaneField]) -> np.dtype:
 def lane_table(row_type: np.dtype, rows: int) -> np.ndarray:
     """Rows of zeros, placed so that no vector straddles two cache lines."""
     memory = np.zeros(rows * row_type.itemsize + _CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE
-    return memory[start : start + rows * row_type.itemsize].view(row_type)
+    return np.ndarray(rows, row_type, memory, offset=-memory.ctypes.data % _CACHE_LINE)
 
 
 class _RowType(types.Type):

@@ -19,7 +19,8 @@ def _register_width() -> int:
 
 
 REGISTER_WIDTH = _register_width()
-LANES = REGISTER_WIDTH
+# Two registers to a value: the CPU works on one while the other waits for a division or a square root.
+LANES = 2 * REGISTER_WIDTH
 INT32 = ir.IntType(32)
 
 

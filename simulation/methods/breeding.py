@@ -126,7 +126,8 @@ def _even_spins(pools: int, parents: int, stream: Stream) -> Array:
 
 def _roulette(fitness: Array, pools_spins: Array) -> Array:
     """A spin runs from 0 up to 1. Where any fitness is negative, shares count from the pool's lowest."""
-    fitness = fitness - fitness.min(axis=1, keepdims=True, initial=0)
+    if fitness.min() < 0:
+        fitness = fitness - fitness.min(axis=1, keepdims=True, initial=0)
     places = np.empty(pools_spins.shape, np.intp)
     for pool, (edges, spins) in enumerate(zip(fitness.cumsum(axis=1), pools_spins, strict=True)):
         places[pool] = edges.searchsorted(spins * edges[-1], "right") if edges[-1] > 0 else spins * len(edges)

@@ -14,8 +14,8 @@ from tests.simulation import golden
 
 GOLDEN = json.loads(Path(__file__).with_name("golden.json").read_text())
 HAS_AVX2 = platform.machine() == "x86_64" and get_host_cpu_features().get("avx2")
-OTHER_CPUS = [{"NUMBA_CPU_NAME": "generic"}]  # four lanes
-if HAS_AVX2:  # eight lanes, and a fused multiply-add that must go unused
+OTHER_CPUS = [{"NUMBA_CPU_NAME": "generic"}]  # eight lanes
+if HAS_AVX2:  # sixteen lanes, and a fused multiply-add that must go unused
     OTHER_CPUS.append({"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx,+avx2,+fma"})
 
 

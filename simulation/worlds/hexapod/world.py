@@ -84,12 +84,11 @@ class HexapodWorld(World, settings=HexapodSettings):
     def record(
         self, team: Array, stream: Stream, numbers: range, lifetime: int, detail: bool
     ) -> Iterator[Episode]:
-        recording = empty_recording(SEEN, self.settings.steps + 1, self.predators + 1)
+        recording, rows = empty_recording(SEEN, self.settings.steps + 1, self.predators + 1, len(numbers))
         for first in range(0, len(numbers), LANES):
             episodes = np.array(numbers[first : first + LANES])
             teams = np.tile(np.arange(self.predators), (len(episodes), 1))
             self._play(team, teams, episodes, stream, recording)
-            rows = recording.view(SEEN)[..., 0]
             for lane in range(len(episodes)):
                 last = int(np.argmax(rows["score"][:, -1, lane] > 0))
                 yield self.episode_of(rows[: last + 1], lane)

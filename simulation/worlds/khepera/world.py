@@ -85,15 +85,13 @@ class KheperaWorld(World, settings=KheperaSettings):
         self, team: Array, stream: Stream, numbers: range, lifetime: int, detail: bool
     ) -> Iterator[Episode]:
         kept, tables = self.rows.detail if detail else self.rows.pose, self.new_tables()
-        recording = empty_recording(kept, self.settings.cycles + 1, self.settings.robots)
+        recording, rows = empty_recording(kept, self.settings.cycles + 1, self.settings.robots, len(numbers))
         brains = self._brains_before(team, stream, numbers, lifetime)
         for first in range(0, len(numbers), LANES):
             part = slice(first, first + LANES)
             held, _ = self._play(tables, stream, brains[part], np.array(numbers[part]), 1, recording)
             for lane in range(len(held)):
-                yield self.episode_of(
-                    recording.view(kept)[..., 0], tables.obstacles, lane, int(held[lane, 0])
-                )
+                yield self.episode_of(rows, tables.obstacles, lane, int(held[lane, 0]))
 
     def pursuit(self, team: Array, stream: Stream, number: int) -> Pursuit:
         return KheperaPursuit(self, team, stream, number)
