@@ -87,12 +87,16 @@ def test_a_start_may_be_written_in_any_way_that_toml_allows(text):
 def test_a_start_and_the_curriculum_itself_can_be_swept():
     study = simulation.configure(
         curriculum={"start": {"world.prey_speed": 0.5}},
-        conditions={"none": {"curriculum.stages": 0}, "slower": {"curriculum.start.world.prey_speed": 0.3}},
+        conditions={
+            "as given": {},
+            "none": {"curriculum.stages": 0},
+            "slower": {"curriculum.start.world.prey_speed": 0.3},
+        },
     )
     first_speeds = [
         each.config.curriculum.task_at(0, each.config.task).world.prey_speed for each in conditions(study)
     ]
-    assert first_speeds == [1.2, 0.3]
+    assert first_speeds == [0.5, 1.2, 0.3]
 
 
 @pytest.mark.parametrize(

@@ -130,7 +130,7 @@ CASES = {
     "lane_bits": Case(
         (below(2),),
         lambda a, b, c, given: lanes.lane_bits(a > 0),
-        lambda a: in_every_lane(a.reshape(-1, LANES) @ 2 ** np.arange(LANES)),
+        lambda a: in_every_lane(a.reshape(-1, LANES) @ 2 ** np.arange(LANES)).astype(np.int32),
     ),
     "any_lane": Case(
         (rare_bits,),
