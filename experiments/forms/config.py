@@ -7,18 +7,20 @@ Only those of the chosen kinds are read. An empty field means its default.
 import inspect
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from django import forms
 from django.http import QueryDict
 
+from experiments.forms.entries import Entry, Kind, Task, is_start, table_like
 from experiments.forms.labels import labelled
-from experiments.forms.settings import as_read, as_text, choice_title, field_for, read
+from experiments.forms.settings import as_text, choice_title, field_for
 from experiments.forms.study import StudyRows, settings_by_key, typed_rows
 from experiments.limits import MAX_NOTES_CHARACTERS
-from simulation.config.effects import idle_settings
+from simulation.config.effects import idle_settings, task_settings
 from simulation.config.model import SECTIONS, Config
 from simulation.config.new_input import accept
 from simulation.config.sweep import StudyError
@@ -28,20 +30,6 @@ from simulation.worlds.base import WorldSettings
 # Where the form shows these, if not among the other settings of a run.
 HEADING_SETTINGS = ("name",)
 STUDY_SETTINGS = ("replications", "episode_budget")
-
-
-class Entry(NamedTuple):
-    key: str  # as a config has it: "world.prey"
-    setting: Setting
-    field: forms.BoundField  # named with its kind: "world.khepera.prey"
-
-
-class Kind(NamedTuple):
-    name: str
-    title: str
-    summary: str
-    entries: list[Entry]
-    chosen: bool
 
 
 class ConfigForm(forms.Form):
@@ -55,6 +43,8 @@ class ConfigForm(forms.Form):
     )
     # Holds what is wrong with the rows of `self.rows`.
     study = forms.Field(required=False)
+    # Holds what is wrong with a stage as a whole.
+    curriculum = forms.Field(required=False)
     # The keys of the settings that were typed, which no choice of a world may overwrite. The page keeps it.
     typed = forms.CharField(required=False, widget=forms.HiddenInput)
 
@@ -75,12 +65,13 @@ class ConfigForm(forms.Form):
                 )
                 for name, kind in family.kinds().items()
             ]
+        self.tasks = {name: self._add_task(name, world) for name, world in WorldSettings.kinds().items()}
 
     @classmethod
     def showing(cls, config: Config, notes: str = "") -> Self:
         """The form as someone would fill it in to get this config."""
         data = QueryDict(mutable=True)
-        data.update(_typed(Config, "", dict(config)), notes=notes)
+        data.update(_texts(describe(Config), "", dict(config)), notes=notes)
         for section, family in SECTIONS.items():
             chosen = getattr(config, section)
             data[f"{section}.kind"] = chosen.kind
@@ -88,7 +79,11 @@ class ConfigForm(forms.Form):
                 # Another method keeps the settings that it shares with this one. Another world has its paper's.
                 values = dict(chosen) if name == chosen.kind or section == "method" else {}
                 values = {**_defaults(section, type(config.world)), **values}
-                data.update(_typed(kind, f"{section}.{name}.", values))
+                data.update(_texts(describe(kind), f"{section}.{name}.", values))
+        for name, world in WorldSettings.kinds().items():
+            for section, settings in task_settings(world).items():
+                values = dict(getattr(config, section)) if name == config.world.kind else {}
+                data.update(_texts(settings, f"{section}.{name}.", values))
         for name, texts in typed_rows(config).items():
             data.setlist(name, texts)
         return cls(data)
@@ -107,20 +102,32 @@ class ConfigForm(forms.Form):
     def entries(self) -> dict[str, Entry]:
         """The general settings and those of the chosen kinds, by key."""
         chosen = [kind for kinds in self.kinds.values() for kind in kinds if kind.chosen]
-        return {entry.key: entry for entry in chain(self.general, *(kind.entries for kind in chosen))}
+        entries = list(chain(self.general, *(kind.entries for kind in chosen)))
+        if task := self.tasks.get(self.data.get("world.kind", "")):
+            entries += [*task.controller, *task.objective, *task.curriculum]
+        return {entry.key: entry for entry in entries}
+
+    @property
+    def tasks_by_world(self) -> list[tuple[Kind, Task]]:
+        return [(kind, self.tasks[kind.name]) for kind in self.kinds["world"]]
 
     def clean(self) -> dict[str, Any]:
         values, unreadable = self._read_fields()
         self.readings = {
-            field.name: as_read(setting, values.get(key))
-            for key, setting, field in self.entries.values()
-            if setting.type in ("list", "table")
+            name: reading
+            for key, entry in self.entries.items()
+            for name, reading in entry.readings(values.get(key)).items()
         }
         study, unreadable_rows = self.rows.read()
         table = study | {section: {"kind": self.data.get(f"{section}.kind")} for section in SECTIONS}
         for key, value in values.items():
-            section, _, name = key.rpartition(".")
-            (table[section] if section else table)[name] = value
+            section, dot, name = key.partition(".")
+            if dot:
+                table.setdefault(section, {})[name] = value
+            else:
+                table[key] = value
+        if not any(map(is_start, chain(values, self.rows.keys))):
+            table.pop("curriculum", None)  # the page then hides its other fields
         try:
             self.config = accept(table, unreadable=unreadable + unreadable_rows)
         except ConfigError as error:
@@ -132,21 +139,18 @@ class ConfigForm(forms.Form):
         """Why each field that has no effect has none, by name. The form must be valid."""
         idle = idle_settings(self.config)
         return {
-            field.name: self._labelled(f"This has {idle[key]}")
-            for key, _, field in self.entries.values()
+            entry.field.name: self._labelled(f"This has {idle[key]}")
+            for key, entry in self.entries.items()
             if key in idle
         }
 
     def _read_fields(self) -> tuple[dict[str, Any], list[ConfigError]]:
         values: dict[str, Any] = {}
         problems = []
-        for key, setting, field in self.entries.values():
-            typed = self.cleaned_data.get(field.name, "")
+        for key, entry in self.entries.items():
             try:
-                if isinstance(typed, bool):
-                    values[key] = typed
-                elif typed.strip():
-                    values[key] = read(key, setting, typed)
+                if (value := entry.value(self.cleaned_data)) is not None:
+                    values[key] = value
             except ConfigError as error:
                 problems.append(error)
         return values, problems
@@ -161,24 +165,60 @@ class ConfigForm(forms.Form):
     def _labelled(self, message: str) -> str:
         settings = settings_by_key() | {key: entry.setting for key, entry in self.entries.items()}
         choices = {
-            choice: choice_title(choice) for setting in settings.values() for choice in setting.choices
+            choice: choice_title(choice)
+            for key, setting in settings.items()
+            for choice in setting.choices
+            if key != "curriculum.tally"  # a row of the study needs a tally's name as it is
         }
         choices |= {kind.name: kind.title for kinds in self.kinds.values() for kind in kinds}
-        return labelled(message, {key: setting.title for key, setting in settings.items()}, choices)
+        titles = {key: setting.title for key, setting in settings.items()}
+        return labelled(message, titles | {"curriculum.start": "Curriculum"}, choices)
 
     def _add(self, settings: type[Settings], section: str = "", kind: str = "") -> list[Entry]:
-        entries = []
-        for setting in describe(settings):
-            key = f"{section}.{setting.name}" if section else setting.name
-            name = f"{section}.{kind}.{setting.name}" if section else setting.name
-            self.fields[name] = field = field_for(setting)
-            defaults = {
-                world_name: as_text(setting, _defaults(section, world).get(setting.name, setting.default))
-                for world_name, world in WorldSettings.kinds().items()
-            }
-            field.widget.attrs |= {"data-key": key, "data-defaults": json.dumps(defaults)}
-            entries.append(Entry(key, setting, self[name]))
-        return entries
+        return [
+            self._add_tables(setting, table_like(setting, settings), section, kind)
+            if setting.type == "tables"
+            else self._add_field(setting, section, kind)
+            for setting in describe(settings)
+        ]
+
+    def _add_task(self, kind: str, world: type[WorldSettings]) -> Task:
+        tallies = describe(world.objective_type)
+        titles = {tally.name: tally.title for tally in tallies}
+        entries = {
+            section: [self._add_field(setting, section, kind, titles) for setting in settings]
+            for section, settings in task_settings(world).items()
+        }
+        task = Task(tallies=tallies, **entries)
+        # Their labels are parts of a formula or a sentence.
+        for entry in (*task.objective, *task.starts):
+            entry.field.field.widget.attrs["aria-label"] = entry.setting.title
+        return task
+
+    def _add_field(
+        self, setting: Setting, section: str, kind: str, titles: Mapping[str, str] | None = None
+    ) -> Entry:
+        key = f"{section}.{setting.name}" if section else setting.name
+        name = f"{section}.{kind}.{setting.name}" if section else setting.name
+        self.fields[name] = field = field_for(setting, titles)
+        defaults = {
+            world_name: as_text(setting, _defaults(section, world).get(setting.name, setting.default))
+            for world_name, world in WorldSettings.kinds().items()
+        }
+        field.widget.attrs |= {"data-key": key, "data-defaults": json.dumps(defaults)}
+        return Entry(key, setting, self[name])
+
+    def _add_tables(self, setting: Setting, like: Setting, section: str, kind: str) -> Entry:
+        name = f"{section}.{kind}.{setting.name}"
+        _, most = setting.items or (0, 1)
+        boxes = {
+            f"{name}.{number}": field_for(replace(like, title=f"{like.title} of predator {number}"))
+            for number in range(1, most + 1)
+        }
+        self.fields |= boxes | {name: forms.Field(required=False)}
+        return Entry(
+            f"{section}.{setting.name}", setting, self[name], tuple(self[box] for box in boxes), like
+        )
 
 
 def _defaults(section: str, world: type[WorldSettings]) -> Mapping[str, Any]:
@@ -186,7 +226,13 @@ def _defaults(section: str, world: type[WorldSettings]) -> Mapping[str, Any]:
     return world.method_defaults if section == "method" else {}
 
 
-def _typed(settings: type[Settings], prefix: str, values: Mapping[str, Any]) -> dict[str, str]:
-    """A browser leaves out a box that is not ticked."""
-    found = [(setting, values.get(setting.name, setting.default)) for setting in describe(settings)]
-    return {prefix + setting.name: as_text(setting, value) for setting, value in found if value is not False}
+def _texts(settings: list[Setting], prefix: str, values: Mapping[str, Any]) -> dict[str, str]:
+    texts = {}
+    for setting in settings:
+        name, value = prefix + setting.name, values.get(setting.name, setting.default)
+        if setting.type == "tables":
+            single = replace(setting, type="table")
+            texts |= {f"{name}.{number}": as_text(single, table) for number, table in enumerate(value, 1)}
+        elif value is not False:  # a browser leaves out a box that is not ticked
+            texts[name] = as_text(setting, value)
+    return texts

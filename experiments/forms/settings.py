@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -15,21 +16,27 @@ from simulation.core.settings import ConfigError, Setting
 
 _SWITCH = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 _MOST_ROWS_SHOWN = 100
+PASTED_TYPES = ("list", "table", "tables")
 
 
-def field_for(setting: Setting) -> forms.Field:
-    """A field that accepts any text, so that the config alone decides what is allowed."""
+def field_for(setting: Setting, titles: Mapping[str, str] | None = None) -> forms.Field:
+    """A field that accepts any text, so that the config alone decides what is allowed. `titles` are its choices'."""
     common: dict[str, Any] = {"label": setting.title, "help_text": setting.help, "required": False}
     if setting.type == "boolean":
         return forms.BooleanField(**common)
     widget: forms.Widget
     if setting.type == "choice":
-        widget = forms.Select(choices=[(choice, choice_title(choice)) for choice in setting.choices])
-    elif setting.type in ("list", "table"):
-        widget = forms.Textarea(
-            {"rows": 10 if setting.columns else 2, "class": "mono", "spellcheck": "false"}
+        widget = forms.Select(
+            choices=[
+                (choice, (titles or {}).get(choice) or choice_title(choice)) for choice in setting.choices
+            ]
         )
-    elif setting.type == "text":
+    elif setting.type in ("list", "table"):
+        fewest, _ = setting.items or (0, 0)
+        rows = min(max(fewest, 4), 10) if setting.columns else 2
+        hint = ", ".join(setting.columns)
+        widget = forms.Textarea({"rows": rows, "class": "mono", "spellcheck": "false", "placeholder": hint})
+    elif setting.type == "text" or (setting.minimum or 0) < 0:  # a phone's number pad has no minus
         widget = forms.TextInput()
     else:
         widget = forms.TextInput({"inputmode": "numeric" if setting.type == "integer" else "decimal"})
@@ -78,7 +85,9 @@ def as_read(setting: Setting, value: Any) -> list[list[str]]:
 def read(key: str, setting: Setting, text: str) -> Any:
     """The value that a text stands for. Raises ConfigError."""
     try:
-        if setting.type == "table":
+        if setting.type in PASTED_TYPES and text.strip().casefold() in ("", "none"):
+            return []
+        if setting.type in ("table", "tables"):
             return read_table(text, setting)
         if setting.type == "list":
             return read_list(text, setting)
@@ -93,7 +102,7 @@ def read(key: str, setting: Setting, text: str) -> Any:
 
 def read_several(key: str, setting: Setting, text: str) -> list[Any]:
     """The values of a sweep axis. Semicolons or tabs may separate them, which frees the decimal comma."""
-    if setting.type in ("list", "table"):
+    if setting.type in PASTED_TYPES:
         values = parse_value(f"[{text}]")
         return values if isinstance(values, list) else [text]
     separator = ";" if ";" in text else "," if "," in text and "\t" not in text else r"\s+"

@@ -1,17 +1,21 @@
 """The part of the form that makes a study: sweep axes and named conditions, in any number of rows."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from django.http import QueryDict
 
 from experiments.forms.settings import as_short_text, read, read_several
+from simulation.config.effects import task_settings
 from simulation.config.errors import shown
-from simulation.config.model import SECTIONS, Config
+from simulation.config.model import SECTIONS, TASK_SECTIONS, Config
 from simulation.config.sweep import NOT_VARIED, StudyError, in_condition
 from simulation.core.settings import ConfigError, Setting, describe
+from simulation.worlds.base import WorldSettings
 
 
 class Change(NamedTuple):
@@ -35,6 +39,12 @@ class StudyRows:
             NamedCondition(data.get(f"{prefix}.name", "").strip(), _changes(data, prefix))
             for prefix in dict.fromkeys(data.getlist("condition"))
         ]
+
+    @property
+    def keys(self) -> set[str]:
+        """Of every setting that a row names."""
+        rows = chain(self.axes, *(condition.changes for condition in self.conditions))
+        return {row.key for row in rows}
 
     def read(self) -> tuple[dict[str, Any], list[ConfigError]]:
         """The config's `sweep` and `conditions`, and the mistakes in the rows that those leave out."""
@@ -68,17 +78,31 @@ def typed_rows(config: Config) -> dict[str, list[str]]:
 def variable_settings() -> dict[str, dict[str, Setting]]:
     """Every setting that a study can vary, by group and dotted key. One that kinds share is listed once."""
     general = {setting.name: setting for setting in describe(Config) if setting.name not in NOT_VARIED}
-    groups: dict[str, dict[str, Setting]] = {}
+    groups = {"Run": general}
     for section, family in SECTIONS.items():
         kinds = family.kinds()
         choice = replace(general["seed"], title=section.capitalize(), type="choice", choices=tuple(kinds))
-        shared = groups[section.capitalize()] = {f"{section}.kind": choice}
-        for kind in kinds.values():
-            for setting in describe(kind):
-                users = sum(setting.name in other.model_fields for other in kinds.values())
-                group = shared if users > 1 else groups.setdefault(kind.title, {})
-                group.setdefault(f"{section}.{setting.name}", setting)
-    return {"Run": general} | groups
+        groups[section.capitalize()] = {f"{section}.kind": choice}
+        _sort_into(groups, section, {kind.title: describe(kind) for kind in kinds.values()})
+    for section in TASK_SECTIONS:
+        groups[section.capitalize()] = {}
+        by_world = {
+            f"{section.capitalize()}: {world.title}": task_settings(world)[section]
+            for world in WorldSettings.kinds().values()
+        }
+        _sort_into(groups, section, by_world)
+    return {title: group for title, group in groups.items() if group}
+
+
+def _sort_into(groups: dict[str, dict[str, Setting]], section: str, kinds: dict[str, list[Setting]]) -> None:
+    """Each kind's settings go under its title, and those that kinds share under the section's."""
+    users = Counter(setting.name for settings in kinds.values() for setting in settings)
+    for title, settings in kinds.items():
+        for setting in settings:
+            group = groups.setdefault(section.capitalize() if users[setting.name] > 1 else title, {})
+            first = group.setdefault(key := f"{section}.{setting.name}", setting)
+            if first.choices != setting.choices:
+                group[key] = replace(first, choices=tuple(c for c in first.choices if c in setting.choices))
 
 
 @cache

@@ -7,7 +7,7 @@ from statistics import mode
 from typing import Any
 
 from experiments.forms.cells import Line, cells_of, delimiter_of, lines_of, lines_of_numbers
-from experiments.forms.numbers import Unreadable, plain_number
+from experiments.forms.numbers import Unreadable, plain_number, read_number
 from simulation.config.errors import shown
 from simulation.config_files import parse_toml
 from simulation.core.settings import Setting
@@ -16,6 +16,9 @@ _LAST_COMMA = re.compile(r",(?=\r?$)", re.MULTILINE)
 _ASSIGNMENT = re.compile(r"^[ \t]*[\"\w.]+[ \t]*=\s*\[", re.MULTILINE)
 _SUMMARY = re.compile(r"\W*(mean|average|avg|median|total|sum|sd|std|stdev|min|max)\W*", re.IGNORECASE)
 _RADIANS = re.compile(r"(?<![a-z])rad(ian)?s?\b", re.IGNORECASE)
+_NOT_MM = re.compile(
+    r"(?<![a-z'])(c?m|(centi)?met(er|re)s?|inch(es)?|px|pixels?)\b|(?<=[(\[])in(?=[)\]])|%", re.IGNORECASE
+)
 
 
 def read_list(text: str, setting: Setting) -> Any:
@@ -23,11 +26,11 @@ def read_list(text: str, setting: Setting) -> Any:
     if _is_toml(text):
         return _from_toml(text, setting.name)
     text = _LAST_COMMA.sub("", text)
-    fewest, most = setting.items or (0, 0)
+    fewest, _ = setting.items or (0, 0)
     # In a column a comma is a decimal comma, also if a line is missing or mistyped.
-    is_column = len(lines_of_numbers(text)) >= max(0.75 * most, 2)
+    is_column = len(lines_of_numbers(text)) >= max(0.75 * fewest, 2)
     head, body = _head_and_body(lines_of(text, delimiter_of(text, decimal_commas=is_column)))
-    _refuse_radians(head)
+    _refuse_other_units(head, setting)
     if body and len(body) >= 2 * (width := mode(len(line.filled) for line in body)) > 2:
         raise Unreadable(
             f"has {width} columns, which could be read across or down. Give one row or one column."
@@ -52,7 +55,7 @@ def read_table(text: str, setting: Setting) -> Any:
     head = lines[:headed] + head
     if not body:
         return []
-    _refuse_radians(head)
+    _refuse_other_units(head, setting)
     # The columns that most lines fill. The others are margins, or notes on a few lines.
     used = mode(tuple(place for place, cell in enumerate(line.cells) if cell) for line in body)
     if headed:
@@ -76,7 +79,13 @@ def _head_and_body(lines: list[Line]) -> tuple[list[Line], list[Line]]:
 def _columns_named(text: str, setting: Setting) -> list[str]:
     """A heading such as "Turning angle (deg)" names the column turn."""
     words = re.findall(r"[a-z]+", text.casefold())
-    named = [column for column in setting.columns if any(word.startswith(column) for word in words)]
+    # A short name such as x or y1 must stand alone, as any word might start with it.
+    symbols = re.findall(r"[a-z]+\d*", re.sub(r"[ _](?=\d)", "", text.casefold()))
+    named = [
+        column
+        for column in setting.columns
+        if (column in symbols if len(column) <= 2 else any(word.startswith(column) for word in words))
+    ]
     return named or list(dict.fromkeys(setting.synonyms[word] for word in words if word in setting.synonyms))
 
 
@@ -191,18 +200,25 @@ def _refuse_all_but_units(lines: list[Line]) -> None:
             raise Unreadable(f"needs numbers in line {line.number}, not {shown(line.text.strip())}.")
 
 
-def _refuse_radians(head: list[Line]) -> None:
+def _refuse_other_units(head: list[Line], setting: Setting) -> None:
+    others, own = (_NOT_MM, "lengths in mm") if setting.unit == "mm" else (_RADIANS, "angles in degrees")
     for line in head:
-        if found := _RADIANS.search(line.text):
-            raise Unreadable(f"takes angles in degrees, but line {line.number} says {shown(found[0])}.")
+        if found := others.search(line.text):
+            raise Unreadable(f"takes {own}, but line {line.number} says {shown(found[0])}.")
 
 
 def _how_to_head(setting: Setting) -> str:
-    return f"Head the columns {' and '.join(setting.columns)}."
+    *others, last = setting.columns
+    return f"Head the columns {', '.join(others)} and {last}."
 
 
 def _number_in(cell: str, line: Line, setting: Setting, column: str = "") -> float:
     number = plain_number(cell)
+    if number is not None and (setting.maximum or 0) > 1000:
+        try:
+            read_number(cell)
+        except Unreadable as error:  # 1,200 may well mean 1200 here
+            raise Unreadable(f"has a number{column} in line {line.number} that {error}") from None
     if number is None or setting.out_of_range(number):
         span = "" if number is None else f" from {setting.minimum:,} to {setting.maximum:,}"
         raise Unreadable(f"needs a number{span}{column} in line {line.number}, not {_quoted(cell)}.")

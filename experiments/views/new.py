@@ -15,10 +15,12 @@ from experiments.forms.config import ConfigForm
 from experiments.forms.study import variable_settings
 from experiments.models import Run
 from experiments.selectors.forecasts import forecast, pilot, worker_threads
+from experiments.selectors.task_descriptions import curriculum_outlook, curriculum_story, formula, gene_count
 from experiments.services.experiments import create_experiment
 from simulation.config.effects import canonical
 from simulation.config.model import Config, parse_config
 from simulation.config.new_input import accept
+from simulation.config.sweep import conditions
 from simulation.config_files import FIRST_PRESET, parse_toml, presets
 from simulation.core.limits import MAX_CONFIG_BYTES
 from simulation.core.settings import ConfigError
@@ -115,17 +117,25 @@ def _checked(form: ConfigForm) -> dict[str, Any]:
     config, workers = form.config, worker_threads()
     whole = forecast(config, workers)
     small = forecast(pilot(config, workers), workers) if whole.seconds > WORTH_A_PILOT_SECONDS else whole
-    world = config.world
+    world, table = config.world, config.table()
+    planned = [condition.config for condition in conditions(config)]
     return {
         "errors": {},
         "readings": form.readings,
         "idle": form.idle_fields(),
         "forecast": whole._asdict(),
         "pilot": small._asdict() if small.seconds < whole.seconds / 2 else None,
+        "task": {
+            "genes": gene_count(planned),
+            "formula": formula(table),
+            "curriculum": f"{curriculum_story(table)} {curriculum_outlook(planned)}".strip(),
+        },
         "world": {
             "kind": world.kind,
             "scene": world.scene(),
             "predators": world.predators,
             "prey": world.prey_count,
+            "scattered": [getattr(world, "scattered_radius_mm", 0)]
+            * getattr(world, "scattered_obstacles", 0),
         },
     }

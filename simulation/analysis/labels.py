@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
-from simulation.config.model import SECTIONS, Config
-from simulation.core.settings import Setting, Settings, settings_by_name
+from simulation.config.effects import task_settings
+from simulation.config.model import SECTIONS, TASK_SECTIONS, Config
+from simulation.config.sweep import NAMED_IN_FULL
+from simulation.core.measures import Measure
+from simulation.core.settings import Setting, settings_by_name
 
 ConfigTable = Mapping[str, Any]
 
@@ -44,9 +47,12 @@ class SettingLabels:
     """How one setting reads in these configs. One that nothing here declares goes by its key."""
 
     def __init__(self, key: str, configs: Iterable[ConfigTable]) -> None:
-        self._section, _, self._name = key.rpartition(".")
-        self._setting = _declaration(self._section, self._name, configs)
-        self.plain_title = (self._section if self._name == "kind" else self._name).replace("_", " ")
+        self._section, self._name = key.split(".", 1) if "." in key else ("", key)
+        self._configs = list(configs)
+        self._setting = _declaration(self._section, self._name, self._configs)
+        plain = self._section if self._name == "kind" else self._name
+        plain = key if key.startswith(NAMED_IN_FULL) else plain
+        self.plain_title = plain.replace("_", " ").replace(".", " ")
         self.title = self._setting.title if self._setting else self.plain_title.capitalize()
         self.unit = self._setting.unit if self._setting else ""
 
@@ -58,17 +64,24 @@ class SettingLabels:
     def value(self, value: Any) -> str:
         """Without its unit."""
         if isinstance(value, list):
-            return f"[{', '.join(map(self.value, value))}]"
+            return f"[{', '.join(map(self.value, value))}]" if value else "none"
+        if (self._section, self._name) == ("curriculum", "tally"):
+            return in_sentence(tally_of(value, self._configs).title)
         if self._name == "kind" and self._section in SECTIONS:
             kind = SECTIONS[self._section].all_kinds().get(value)
             # A kind that has no title of its own would inherit that of another.
             return str((vars(kind) if kind else {}).get("title") or value.replace("_", " ").capitalize())
         return label_of(value).replace("_", " ") if self._is_choice else label_of(value)
 
+    def amounts(self, *values: Any) -> str:
+        """One value or several, with the unit."""
+        unit = "" if values[-1] == [] else self.unit
+        return f"{', '.join(map(self.value, values))} {unit}".rstrip()
+
     def phrase(self, value: Any) -> Labelled:
         """A value in words that need no heading: "Single pool", "shadows on", "arena side = 800 mm"."""
         link = " " if isinstance(value, bool) else " = "
-        label = f"{in_sentence(self.title)}{link}{self.value(value)} {self.unit}".rstrip()
+        label = f"{in_sentence(self.title)}{link}{self.amounts(value)}"
         if isinstance(value, str):
             return Labelled(value, label if self._setting else self.value(value))
         return Labelled(f"{self.plain_title}{link}{label_of(value)}", label)
@@ -78,14 +91,26 @@ class SettingLabels:
         return bool(self._setting and self._setting.choices)
 
 
+def tally_of(name: str, configs: Iterable[ConfigTable]) -> Measure:
+    """What a tally is called and counts in these configs. One that nothing here declares goes by its name."""
+    for world in _kinds("world", configs):
+        if found := settings_by_name(world.objective_type).get(name):
+            return Measure(name, found.title, found.help, found.unit)
+    return Measure(name, name.replace("_", " ").capitalize(), "")
+
+
 def _declaration(section: str, name: str, configs: Iterable[ConfigTable]) -> Setting | None:
-    owners: list[Any] = [Config]
-    if section in SECTIONS:
-        kinds = SECTIONS[section].all_kinds()
-        used = dict.fromkeys(config[section]["kind"] for config in configs if section in config)
-        # A sweep may name a setting of a kind that only its conditions choose.
-        owners = [*(kinds[kind] for kind in used if kind in kinds), *kinds.values()]
-    elif section:
-        owners = [field.annotation] if (field := Config.model_fields.get(section)) else []
-    declaring = (owner for owner in owners if isinstance(owner, type) and issubclass(owner, Settings))
-    return next(filter(None, (settings_by_name(owner).get(name) for owner in declaring)), None)
+    if section in TASK_SECTIONS:
+        declared = (
+            setting for world in _kinds("world", configs) for setting in task_settings(world)[section]
+        )
+        return next((setting for setting in declared if setting.name == name), None)
+    owners = _kinds(section, configs) if section in SECTIONS else [] if section else [Config]
+    return next(filter(None, (settings_by_name(owner).get(name) for owner in owners)), None)
+
+
+def _kinds(section: str, configs: Iterable[ConfigTable]) -> list[Any]:
+    """Those of the configs first. A sweep may name a setting of a kind that only its conditions choose."""
+    kinds = SECTIONS[section].all_kinds()
+    used = dict.fromkeys(config[section]["kind"] for config in configs if section in config)
+    return [*(kinds[kind] for kind in used if kind in kinds), *kinds.values()]

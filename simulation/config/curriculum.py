@@ -20,9 +20,10 @@ from simulation.core.settings import (
     setting,
 )
 from simulation.worlds.base import WorldSettings
-from simulation.worlds.tallies import Objective
+from simulation.worlds.tallies import Objective, weight_settings
 
 START = "start."
+AT_FIRST = " at first"
 _HAS_STARTS = Requirement(
     "curriculum.start", "gives a starting value", lambda config: config.curriculum.starts
 )
@@ -139,15 +140,14 @@ class Curriculum(Settings):
 def start_settings(world: type[WorldSettings]) -> dict[str, Setting]:
     """The starting values that a curriculum may give in this kind of world, by their keys in it. None has a default."""
     movable = [("world", each) for each in describe(world) if each.name in world.gradual]
-    movable += [("objective", each) for each in describe(world.objective_type)]
+    movable += [("objective", each) for each in weight_settings(world.objective_type)]
     found = {}
     for section, own in movable:
         name = f"{START}{section}.{own.name}"
-        title = f"{own.title} at first" if section == "world" else f"Weight of {own.title.lower()} at first"
         found[name] = replace(
             own,
             name=name,
-            title=title,
+            title=own.title + AT_FIRST,
             default=None,
             main=False,
             source=None,

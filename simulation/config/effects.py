@@ -1,15 +1,17 @@
 """Which of a config's settings have an effect, given the others."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from simulation.config.curriculum import start_settings
-from simulation.config.model import ALL_SECTIONS, Config, dotted, task_sections
+from simulation.config.curriculum import Curriculum, start_settings
+from simulation.config.model import ALL_SECTIONS, Config, dotted
 from simulation.config.sweep import combinations
 from simulation.core.settings import Requirement, Setting, describe
 from simulation.methods.base import MethodSettings
 from simulation.worlds.base import WorldSettings
+from simulation.worlds.tallies import weight_settings
 
 
 def settings_of(config: Config) -> dict[str, Setting]:
@@ -28,7 +30,7 @@ def unmet_requirements(setting: Setting, config: Config) -> list[Requirement]:
 
 
 def effective_settings(config: Config) -> dict[str, Any]:
-    """What decides the result of a run: two configs that agree in these give the same one."""
+    """What decides the result of a run: two configs that agree in these are the same experiment."""
     idle = {key for key, setting in settings_of(config).items() if unmet_requirements(setting, config)}
     values = own_values(config.model_copy(update={"world": config.world.canonical()}))
     return {key: value for key, value in values.items() if key not in idle}
@@ -61,6 +63,21 @@ def idle_settings(config: Config) -> dict[str, str]:
     return idle
 
 
+def surely_idle(config: Config) -> set[str]:
+    """The keys of settings that are switched off by one which no condition varies. Quick for any study."""
+    varied = {key for changes in (config.sweep, *config.conditions.values()) for key in changes}
+    return {
+        key
+        for key, setting in settings_of(config).items()
+        if key not in varied
+        and any(
+            # A varied starting value bears on the curriculum, and on the setting that it starts.
+            all(requirement.key not in other for other in varied)
+            for requirement in unmet_requirements(setting, config)
+        )
+    }
+
+
 def canonical(config: Config) -> Config:
     """The config with its world in canonical form, unless that would change the result of a condition."""
     simpler = config.model_copy(update={"world": config.world.canonical()})
@@ -71,6 +88,23 @@ def canonical(config: Config) -> Config:
 @cache
 def settings_by_key(world: type[WorldSettings], method: type[MethodSettings]) -> dict[str, Setting]:
     found = {setting.name: setting for setting in describe(Config)}
-    for section, kind in {"world": world, "method": method, **task_sections(world)}.items():
-        found |= {f"{section}.{setting.name}": setting for setting in describe(kind)}
-    return found | {f"curriculum.{name}": setting for name, setting in start_settings(world).items()}
+    sections = {"world": describe(world), "method": describe(method), **task_settings(world)}
+    for section, settings in sections.items():
+        found |= {f"{section}.{setting.name}": setting for setting in settings}
+    return found
+
+
+@cache
+def task_settings(world: type[WorldSettings]) -> dict[str, list[Setting]]:
+    """What the controller, the objective and the curriculum may hold in a kind of world, by section."""
+    weights = weight_settings(world.objective_type)
+    tallies = tuple(weight.name for weight in weights)
+    pace = [
+        replace(setting, type="choice", choices=tallies) if setting.name == "tally" else setting
+        for setting in describe(Curriculum)
+    ]
+    return {
+        "controller": describe(world.controller_type),
+        "objective": weights,
+        "curriculum": [*start_settings(world).values(), *pace],
+    }

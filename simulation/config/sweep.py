@@ -13,6 +13,9 @@ from simulation.core.settings import ConfigError, refuse
 
 # These describe the experiment as a whole, so they cannot differ between its conditions.
 NOT_VARIED = ("name", "replications", "first_replication", "sweep", "conditions", *ALL_SECTIONS)
+_TABLES_OF_STARTS = ("curriculum.start", "curriculum.start.world", "curriculum.start.objective")
+# Without its section, such a setting would have the name of a tally, or of a setting of the world or method.
+NAMED_IN_FULL = ("objective.", "curriculum.")
 # The axis whose values are the names of a config's conditions.
 CONDITION_AXIS = "condition"
 
@@ -119,7 +122,7 @@ def _mistakes_in_axes(config: Config) -> Iterator[ConfigError]:
             )
             return
         for key in dict.fromkeys(itertools.chain(*tables)):
-            if key in NOT_VARIED or key.startswith(("sweep.", "conditions.")):
+            if key in (*NOT_VARIED, *_TABLES_OF_STARTS) or key.startswith(("sweep.", "conditions.")):
                 yield StudyError(f"{section} cannot vary {key}: name one setting of a run.", section)
     for name, changes in config.conditions.items():
         if not (0 < len(name) <= 80 and name.isprintable()):
@@ -159,6 +162,7 @@ def _label(name: str, axes: dict[str, Any], sweep: dict[str, list[Any]] | None =
     parts = [name] if name else []
     for key, value in axes.items():
         section, _, short = key.rpartition(".")
+        short = key if key.startswith(NAMED_IN_FULL) else short
         if isinstance(value, list) and sweep and value in sweep[key]:
             text = f"#{sweep[key].index(value) + 1}"
         else:

@@ -1,12 +1,13 @@
 """Tallies are what a world counts in each episode. A config's `[objective]` weighs them into fitness."""
 
+from dataclasses import replace
 from functools import cache
 from typing import Any, Self
 
 from pydantic import model_validator
 
 from simulation.core.measures import FITNESS, Measure
-from simulation.core.settings import ConfigError, Settings, describe, setting
+from simulation.core.settings import ConfigError, Setting, Settings, describe, setting
 
 _MOST_WEIGHT = 1_000_000
 
@@ -64,3 +65,8 @@ class Objective(Settings):
     def counted(cls) -> tuple[Measure, ...]:
         """The tallies that the world's kernel counts."""
         return cls._described()[len(Objective.model_fields) :]
+
+
+def weight_settings(objective: type[Objective]) -> list[Setting]:
+    """The settings of an objective, titled as weights. A declaration's own title and unit are its tally's."""
+    return [replace(each, title=f"Weight of {each.title.lower()}", unit="") for each in describe(objective)]

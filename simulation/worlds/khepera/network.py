@@ -11,18 +11,17 @@
 Senses reach the wheels directly too, so a larger network with zeros for its other weights is the paper's.
 """
 
-from typing import Self
-
 import numpy as np
-from pydantic import model_validator
 
 from simulation.core.arrays import Array
-from simulation.core.settings import ConfigError, Settings, setting
+from simulation.core.settings import Settings, above, setting
 
 SENSORS = 8
 MAX_WEIGHT = 10
 PREY_GENES = 2 * SENSORS + 1
 MATE_SIDES = ("ahead", "behind", "left", "right")
+# A lone predator would get more genes from these, but only ones that weigh senses which are always 0.
+_HAS_MATES = above("world.predators", 1)
 
 
 class KheperaController(Settings):
@@ -34,27 +33,25 @@ class KheperaController(Settings):
         "Units between the senses and the wheels, beside the direct weights.",
         between=(0, 32),
     )
-    memory: bool = setting(False, "Memory", "Hidden units also read their values of the last cycle.")
+    memory: bool = setting(
+        False,
+        "Memory",
+        "Hidden units also read their values of the last cycle.",
+        only_if=[above("controller.hidden", 0)],
+    )
     signals: int = setting(
         0,
         "Signals",
         "Further outputs, which team-mates sense in the next cycle, fading as light does.",
         between=(0, 4),
+        only_if=[_HAS_MATES],
     )
     sees_mates: bool = setting(
         False,
         "Sees team-mates",
         "Four more senses add up the team-mates ahead, behind, left and right, fading as light does.",
+        only_if=[_HAS_MATES],
     )
-
-    @model_validator(mode="after")
-    def _memory_is_in_hidden_units(self) -> Self:
-        if self.memory and not self.hidden:
-            raise ConfigError(
-                "controller.memory needs hidden units to remember with. Set controller.hidden to at least 1.",
-                "controller.memory",
-            )
-        return self
 
     @property
     def first_heard(self) -> int:

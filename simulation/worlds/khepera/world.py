@@ -131,7 +131,7 @@ class KheperaWorld(World, settings=KheperaSettings):
         self.network.layers(silent)[1][:] = 0
         self.network.layers(forgetful)[2][..., self.network.senses : -1] = 0
         found = {"signals silenced": silent} if self.network.signals else {}
-        return found | ({"memory wiped": forgetful} if self.network.memory else {})
+        return found | ({"memory wiped": forgetful} if self.network.memory and self.network.hidden else {})
 
     def inspect(self, team: Array) -> dict[str, Any]:
         _, signals, hidden = self.network.layers(team.astype(float).round(2))

@@ -84,7 +84,6 @@ def test_weights_can_be_swept():
             {"controller": {"hidden": 2}, "world": {"kind": "hexapod"}},
             "the hexapod world has only one controller",
         ),
-        ({"controller": {"memory": True}}, "needs hidden units"),
         ({"controller": {"hidden": 33}}, "from 0 to 32"),
         (
             {"controller": {"hidden": 32}, "method": {"population": 100_000}},

@@ -14,7 +14,8 @@ export function watchFields(form) {
   function update(event) {
     if (event?.target.dataset.key) {
       form.elements.typed.value = [...typed.add(event.target.dataset.key)].join(" ");
-      carryOver(fields, event.target);
+      // A tally's weight means something else in another world.
+      if (!event.target.closest(".task")) carryOver(fields, event.target);
     }
     const untouched = fields.filter((field) => !typed.has(field.dataset.key));
     if (chosen("world") !== world) followDefaults(untouched, world, chosen("world"));

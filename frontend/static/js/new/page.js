@@ -4,8 +4,11 @@ import { request } from "../requests.js";
 import { keepDraft } from "./draft.js";
 import { watchFields } from "./fields.js";
 import { showNotes } from "./notes.js";
+import { showPreview, watchPreview } from "./preview.js";
 import { offerSettings, watchRows } from "./rows.js";
 import { goToProblem, showCheck, showFailure } from "./summary.js";
+import { watchTables } from "./tables.js";
+import { showTask, watchTask } from "./task.js";
 
 const TYPING_PAUSE_MS = 200;
 
@@ -14,7 +17,6 @@ let timer;
 let checking = new AbortController();
 
 async function check() {
-  checking.abort();
   checking = new AbortController();
   try {
     const body = new URLSearchParams(new FormData(form));
@@ -22,6 +24,8 @@ async function check() {
     const checked = await response.json();
     showCheck(checked);
     showNotes(checked);
+    showTask(checked.task);
+    showPreview(checked);
   } catch (error) {
     // Without an answer there is no forecast, but starting still checks everything.
     if (error.name !== "AbortError") showFailure(error.message);
@@ -29,11 +33,15 @@ async function check() {
 }
 
 function start() {
+  watchTables(form);
   watchFields(form);
   watchRows(form);
+  watchTask(form);
+  watchPreview();
   if (!document.getElementById("file-mistakes")) goToProblem();
   check();
   form.addEventListener("input", () => {
+    checking.abort(); // its answer would be about what the form was before
     clearTimeout(timer);
     timer = setTimeout(check, TYPING_PAUSE_MS);
   });

@@ -76,5 +76,5 @@ function suggest(form, select) {
   const fitting = select.name === "axis.key" ? choices : choices.split(", ").at(-1);
   const suggestion = fitting || (present?.value ?? "");
   if ([input.dataset.suggested, ""].includes(input.value)) input.value = input.dataset.suggested = suggestion;
-  input.placeholder = choices;
+  input.placeholder = select.selectedOptions[0].dataset.example ?? choices;
 }

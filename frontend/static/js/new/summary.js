@@ -1,14 +1,11 @@
-/** Shows what the server says about the form: its errors, or the preview and the forecast. */
+/** Shows what the server says about the form: its errors, or the forecast. */
 
-import { Arena } from "../arena.js";
 import { element, setText } from "../dom.js";
-import { TURN } from "../episode.js";
 import { compact, number, roughDuration } from "../format.js";
 
 /** @typedef {{conditions: number, runs: number, episodes: number, seconds: number, threads: number}} Forecast */
 
 const part = (id) => document.getElementById(id);
-const arena = new Arena(part("preview"));
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 part("problem").addEventListener("click", (event) => {
@@ -17,8 +14,8 @@ part("problem").addEventListener("click", (event) => {
   if (link) goToProblem(part(`${link.hash.slice(1)}_error`));
 });
 
-/** @param {{errors: Record<string, string[]>, forecast?: Forecast, pilot?: Forecast | null, world?: object}} checked */
-export function showCheck({ errors, forecast, pilot, world }) {
+/** @param {{errors: Record<string, string[]>, forecast?: Forecast, pilot?: Forecast | null}} checked */
+export function showCheck({ errors, forecast, pilot }) {
   for (const message of document.querySelectorAll("[data-error-of]")) {
     const name = message.dataset.errorOf;
     message.hidden = !errors[name];
@@ -46,10 +43,6 @@ export function showCheck({ errors, forecast, pilot, world }) {
     const size = `${counted(pilot.runs, "run")} and ${compact(pilot.episodes)} episodes`;
     setText(part("pilot-forecast"), `${size} in about ${roughDuration(pilot.seconds)}, in a new tab.`);
   }
-  if (world) {
-    part("preview").parentElement.hidden = false;
-    arena.draw(illustration(world), 0);
-  }
 }
 
 /** @param {string} reason Why the form could not be checked. */
@@ -75,23 +68,4 @@ export function goToProblem(message = document.querySelector("[data-error-of]:no
 function basis({ conditions, runs, threads }) {
   const design = runs > 1 ? `${counted(conditions, "condition")} × ${counted(runs / conditions, "replication")}. ` : "";
   return `${design}A rough time for ${counted(threads, "thread")} with nothing else to do.`;
-}
-
-/**
- * An episode of one frame: the prey in the middle, and the predators facing it from all round.
- * @param {{kind: string, scene: Record<string, any>, predators: number, prey: number}} world
- * @returns {import("../episode.js").Episode}
- */
-function illustration(world) {
-  const { size } = world.scene;
-  const ring = (count, distance) =>
-    Array.from({ length: count }, (_, index) => ({ angle: TURN * (0.1 + index / count), distance }));
-  const places = [...ring(world.predators, 0.39 * size), ...ring(world.prey, world.prey > 1 ? 0.13 * size : 0)];
-  return {
-    ...world,
-    x: places.map(({ angle, distance }) => [size / 2 + distance * Math.cos(angle)]),
-    y: places.map(({ angle, distance }) => [size / 2 + distance * Math.sin(angle)]),
-    heading: places.map(({ angle }) => [angle + TURN / 2]),
-    channels: {},
-  };
 }
