@@ -19,6 +19,9 @@ from simulation.core.settings import ConfigError
 PRESET_FOLDER = Path(__file__).with_name("config") / "presets"
 STUDY_FILE = "study.json"  # in an output folder
 FIRST_PRESET = "quickstart"
+# tomllib needs time and memory by the square of a dotted key's length, so such a key must not reach it.
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{limits.MAX_KEY_PARTS}}}", re.MULTILINE)
 
 
 class Preset(NamedTuple):
@@ -69,6 +72,10 @@ def load_config(
 def parse_toml(text: str) -> dict[str, Any]:
     if len(text) > limits.MAX_CONFIG_BYTES:
         raise ConfigError(f"A config may be at most {limits.MAX_CONFIG_BYTES:,} characters long.")
+    if _DEEP_KEY.search(text):
+        raise ConfigError(
+            f"The config nests tables too deeply: a key may have at most {limits.MAX_KEY_PARTS} parts."
+        )
     try:
         return tomllib.loads(text)
     except RecursionError:

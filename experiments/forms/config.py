@@ -175,12 +175,17 @@ class ConfigForm(forms.Form):
         return labelled(message, titles | {"curriculum.start": "Curriculum"}, choices)
 
     def _add(self, settings: type[Settings], section: str = "", kind: str = "") -> list[Entry]:
-        return [
+        entries = [
             self._add_tables(setting, table_like(setting, settings), section, kind)
             if setting.type == "tables"
             else self._add_field(setting, section, kind)
             for setting in describe(settings)
         ]
+        for entry in entries:
+            entry.field.field.widget.attrs["data-unshared"] = entry.setting.name in getattr(
+                settings, "unshared", ()
+            )
+        return entries
 
     def _add_task(self, kind: str, world: type[WorldSettings]) -> Task:
         tallies = describe(world.objective_type)
@@ -190,6 +195,9 @@ class ConfigForm(forms.Form):
             for section, settings in task_settings(world).items()
         }
         task = Task(tallies=tallies, **entries)
+        # A weight or a threshold means something else in another world.
+        for entry in chain(*entries.values()):
+            entry.field.field.widget.attrs["data-unshared"] = True
         # Their labels are parts of a formula or a sentence.
         for entry in (*task.objective, *task.starts):
             entry.field.field.widget.attrs["aria-label"] = entry.setting.title

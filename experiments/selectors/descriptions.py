@@ -3,10 +3,21 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from experiments.selectors.task_descriptions import (
+    curriculum_story,
+    formula,
+    has_curriculum,
+    keys_given,
+    values_taken,
+    weights_taken,
+)
 from simulation.analysis.labels import ConfigTable, SettingLabels, in_sentence
-from simulation.config.model import SECTIONS, Config
-from simulation.core.settings import Settings, describe
+from simulation.config.effects import surely_idle
+from simulation.config.model import SECTIONS, Config, kind_of, parse_config
+from simulation.core.settings import ConfigError, Settings, settings_by_name
 from simulation.worlds.base import WorldSettings
+
+_SCORE_ALONE = {"score": [1]}
 
 
 class Described(NamedTuple):
@@ -16,17 +27,35 @@ class Described(NamedTuple):
 
 
 def described_settings(config: ConfigTable) -> list[Described]:
-    """Every setting but the name. A swept one has all its values."""
-    world = WorldSettings.kinds()[config["world"]["kind"]]
-    rows = []
-    for section, family in SECTIONS.items():
-        rows.append(Described(section.capitalize(), _kind_titles(config, section), notable=True))
-        defaults = world.method_defaults if section == "method" else {}
-        rows += _described(config, family.kinds()[config[section]["kind"]], section, defaults)
-    rows += _described(config, Config, "", defaults={})
-    for name, changes in config["conditions"].items():
-        rows.append(Described(f"Condition “{name}”", changes_text(changes, config), notable=True))
-    return rows
+    """Every setting that has an effect, but the name. A swept one has all its values."""
+    world, method = (kind_of(config, section) for section in SECTIONS)
+    assert issubclass(world, WorldSettings)
+    idle, story = idle_keys(config), curriculum_story(config)
+    return [
+        Described("World", _kind_titles(config, "world"), notable=True),
+        *_described(config, world, "world", idle),
+        *_described(config, world.controller_type, "controller", idle),
+        Described("Objective", formula(config), notable=weights_taken(config) != _SCORE_ALONE),
+        Described("Curriculum", story or "none", notable=bool(story)),
+        Described("Method", _kind_titles(config, "method"), notable=True),
+        *_described(config, method, "method", idle, world.method_defaults),
+        *_described(config, Config, "", idle),
+        *(
+            Described(f"Condition “{name}”", changes_text(changes, config), notable=True)
+            for name, changes in config["conditions"].items()
+        ),
+    ]
+
+
+def idle_keys(config: ConfigTable) -> set[str]:
+    """The settings that count in none of its runs, as far as this version can tell."""
+    try:
+        parsed = parse_config(config)
+    except ConfigError:
+        return set()
+    if parsed.missing:
+        return {"generations"} if parsed.episode_budget else set()
+    return surely_idle(parsed)
 
 
 def changes_text(changes: Mapping[str, Any], config: ConfigTable) -> str:
@@ -34,41 +63,69 @@ def changes_text(changes: Mapping[str, Any], config: ConfigTable) -> str:
     texts = []
     for key, value in changes.items():
         labels = SettingLabels(key, [config])
-        texts.append(f"{in_sentence(labels.title)} = {labels.value(value)} {labels.unit}".rstrip())
+        texts.append(f"{in_sentence(labels.title)} = {labels.amounts(value)}")
     return ", ".join(texts) or "no changes"
 
 
 def outline(config: ConfigTable) -> str:
     """One line, such as "Khepera · 3 predators · Multiple pools"."""
-    counts = ", ".join(map(str, _values(config, "world.predators")))
+    counts = ", ".join(map(str, values_taken(config, "world.predators")))
     team = f"{counts} predator{'s' * (counts != '1')}"
-    return " · ".join([_kind_titles(config, "world"), team, _kind_titles(config, "method")])
+    return " · ".join(
+        [_kind_titles(config, "world"), team, _kind_titles(config, "method"), *_task_outline(config)]
+    )
+
+
+def _task_outline(config: ConfigTable) -> Iterator[str]:
+    """Nothing for the papers' controller and task."""
+    for key in keys_given(config, "controller"):
+        labels = SettingLabels(key, [config])
+        if (taken := values_taken(config, key, labels.default)) != [labels.default]:
+            title, text = in_sentence(labels.title), labels.amounts(*taken)
+            yield title if text == "on" else f"{title}: {text}"
+    if (weights := weights_taken(config)) != _SCORE_ALONE:
+        first, *others = weights
+        rest = others if len(others) < 2 else [f"{len(others)} more"]
+        yield "fitness from " + " and ".join([first, *rest])
+    if has_curriculum(config):
+        yield "curriculum"
 
 
 def _described(
-    config: ConfigTable, settings: type[Settings], section: str, defaults: Mapping[str, Any]
+    config: ConfigTable,
+    settings: type[Settings],
+    section: str,
+    idle: set[str],
+    defaults: Mapping[str, Any] | None = None,
 ) -> Iterator[Described]:
-    for setting in describe(settings):
-        key = f"{section}.{setting.name}" if section else setting.name
-        stored = config[section] if section else config
-        if key == "name" or setting.name not in stored or (key == "generations" and config["episode_budget"]):
+    """Also what is stored for a kind that is not installed, and so is declared by nothing."""
+    declared = settings_by_name(settings)
+    stored = (
+        config.get(section, {}) if section else {name: config[name] for name in declared if name in config}
+    )
+    for name in dict.fromkeys([*declared, *stored]):
+        key = f"{section}.{name}" if section else name
+        if name not in stored or name == "kind" or key == "name" or key in idle:
             continue
-        values = config["sweep"].get(key, [stored[setting.name]])
-        changed = values != [_as_stored(defaults.get(setting.name, setting.default))]
-        text = f"{', '.join(map(SettingLabels(key, [config]).value, values))} {setting.unit}"
-        yield Described(setting.title, text.strip(), notable=setting.main or changed)
-
-
-def _values(config: ConfigTable, key: str) -> list[Any]:
-    """Each value that a setting of the world or the method takes in some run."""
-    section, _, name = key.partition(".")
-    named = [changes.get(key, config[section][name]) for changes in config["conditions"].values() or [{}]]
-    return list(dict.fromkeys(config["sweep"].get(key, named)))
+        values, labels = config["sweep"].get(key, [stored[name]]), SettingLabels(key, [config])
+        setting = declared.get(name)
+        is_usual = (
+            setting
+            and not setting.main
+            and values == [_as_stored((defaults or {}).get(name, setting.default))]
+        )
+        is_long = setting and setting.type == "tables" and any(values)
+        text = (
+            f"{', '.join(str(len(tables)) for tables in values)} tables"
+            if is_long
+            else labels.amounts(*values)
+        )
+        yield Described(labels.title, text, notable=not is_usual)
 
 
 def _kind_titles(config: ConfigTable, section: str) -> str:
     key = f"{section}.kind"
-    return ", ".join(map(SettingLabels(key, [config]).value, _values(config, key)))
+    return ", ".join(map(SettingLabels(key, [config]).value, values_taken(config, key)))
 
 
 def _as_stored(value: Any) -> Any:

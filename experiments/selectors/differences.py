@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from experiments.selectors.descriptions import changes_text
+from experiments.selectors.descriptions import changes_text, idle_keys
 from simulation.analysis.labels import ConfigTable, Labelled, SettingLabels
 from simulation.analysis.table import MISSING
-from simulation.config.model import Config, dotted, parse_config
+from simulation.config.model import TASK_SECTIONS, Config, dotted, parse_config
+from simulation.config.plugins import PLUGINS
 from simulation.config.sweep import conditions
 from simulation.core.settings import ConfigError
 
@@ -21,7 +22,22 @@ def differing_settings(configs: Sequence[ConfigTable]) -> dict[Labelled, list[st
     sections = list(dict.fromkeys(_section(key) for key in keys))
     differing = [key for key in keys if _differs(key, as_given) and _differs(key, canonical)]
     ordered = sorted(differing, key=lambda key: sections.index(_section(key)))
-    return dict(_row(key, [values.get(key) for values in as_given], configs) for key in ordered)
+    idle = list(map(idle_keys, configs))
+    counting = {
+        key: [
+            None if key in unused else values.get(key) for values, unused in zip(as_given, idle, strict=True)
+        ]
+        for key in ordered
+    }
+    return dict(
+        _row(key, values, configs) for key, values in counting.items() if _tells(key, values, configs)
+    )
+
+
+def _tells(key: str, values: list[Any], configs: Sequence[ConfigTable]) -> bool:
+    """Not if it has no effect anywhere, nor if it is a part of one world's task that nobody has touched."""
+    usual = [SettingLabels(key, configs).default] if _section(key) in TASK_SECTIONS else None
+    return any(taken not in (None, usual) for taken in values)
 
 
 def _readings(stored: ConfigTable) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -49,7 +65,7 @@ def _worlds(config: Config) -> list[Any]:
 def _values(table: ConfigTable) -> dict[str, Any]:
     """By dotted key, the list of values that each setting takes, and the changes of each condition."""
     single = dotted(
-        {key: value for key, value in table.items() if key not in ("name", "sweep", "conditions")}
+        {key: value for key, value in table.items() if key not in ("name", "sweep", "conditions", PLUGINS)}
     )
     if table["episode_budget"]:
         single["generations"] = None

@@ -63,9 +63,9 @@ def curriculum_story(config: ConfigTable) -> str:
             _either(labels.value(value) for value in values_taken(config, each) if value is not None)
             for each in (key, own)
         )
-        moves.append(f"{in_sentence(labels.title)} goes from {starts} to {ends} {labels.unit}".rstrip())
+        moves.append(f"{in_sentence(labels.title)} from {starts} to {ends} {labels.unit}".rstrip())
     stages, period = [count for count in _pace(config, "stages") if count], _pace(config, "period")
-    opening = f"In {_counted(stages, 'step')}, {_either(moves, 'and')}."
+    opening = f"In {_counted(stages, 'step')}, it moves {_either(moves, 'and')}."
     timed = f"after {_counted(period, 'generation')}"
     tallies = _either(in_sentence(tally_of(name, [config]).title) for name in _pace(config, "tally"))
     threshold = _either(map(label_of, _pace(config, "threshold")))

@@ -20,6 +20,7 @@ from experiments.services.experiments import create_experiment
 from simulation.config.effects import canonical
 from simulation.config.model import Config, parse_config
 from simulation.config.new_input import accept
+from simulation.config.plugins import broken_plugins
 from simulation.config.sweep import conditions
 from simulation.config_files import FIRST_PRESET, parse_toml, presets
 from simulation.core.limits import MAX_CONFIG_BYTES
@@ -67,7 +68,9 @@ def open_file(request: HttpRequest) -> HttpResponse:
 def clone(request: HttpRequest, access: Access, run: Run | None = None) -> HttpResponse:
     """The form, filled in with the settings of an experiment, or of one of its runs alone."""
     try:
-        config = canonical(parse_config((run or access.experiment).config))
+        config = parse_config((run or access.experiment).config)
+        config.check_installed()
+        config = canonical(config)
     except ConfigError as error:
         messages.error(request, f"This version cannot use those settings: {error}")
         return redirect("new")
@@ -103,6 +106,7 @@ def _page(
     context |= {
         "form": form,
         "presets": presets().values(),
+        "broken_plugins": broken_plugins(),
         "variable_settings": variable_settings(),
     }
     return render(request, "new/new.html", context, status=status)

@@ -55,6 +55,7 @@ class SettingLabels:
         self.plain_title = plain.replace("_", " ").replace(".", " ")
         self.title = self._setting.title if self._setting else self.plain_title.capitalize()
         self.unit = self._setting.unit if self._setting else ""
+        self.default = self._setting.default if self._setting else None
 
     @property
     def heading(self) -> str:

@@ -69,7 +69,7 @@ class Curriculum(Settings):
     )
     threshold: float = setting(
         100.0,
-        "Threshold",
+        "Threshold to earn it",
         "The least that the tally's mean must be, over all teams of a generation.",
         between=(0, 10**9),
         only_if=_IS_EARNED,

@@ -286,6 +286,9 @@ def dotted(table: Mapping[str, Any]) -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in table.items():
         nested = isinstance(value, Mapping)
+        section, dot, name = str(key).partition(".")
+        if nested and section == "curriculum":
+            key, value = section, flattened({name: value} if dot else value)
         entries = {f"{key}.{name}": inner for name, inner in value.items()} if nested else {key: value}
         if twice := entries.keys() & flat.keys():
             raise ConfigError(f"{min(twice)} is given twice.", min(twice))

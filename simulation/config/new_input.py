@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from simulation.config.curriculum import Curriculum, flattened
+from simulation.config.curriculum import Curriculum
 from simulation.config.effects import effective_settings, never_met, no_effect, own_values
 from simulation.config.errors import independent
 from simulation.config.model import ALL_SECTIONS, Config, dotted, salvage, with_changes
 from simulation.config.sweep import Combination, StudyError, in_condition, salvage_combinations
+from simulation.core.limits import MAX_KEY_PARTS
 from simulation.core.settings import ConfigError, KindSettings, refuse
 
 _NO_CURRICULUM = dotted({"curriculum": Curriculum().model_dump()})
@@ -32,6 +33,7 @@ def accept(
     being taken up again, so it only has to be able to run. `unreadable` are mistakes that the caller has found
     and left out of the table.
     """
+    table = _plain(table)
     changes = {key: _plain(value) for key, value in _by_dotted_key(changes or {}).items()}
     config, found = salvage(with_changes(_without_axes(table, changes), changes))
     problems = [*unreadable, *independent(found, of=unreadable)]
@@ -54,19 +56,20 @@ def _by_dotted_key(changes: Mapping[str, Any]) -> dict[str, Any]:
     for name, value in changes.items():
         if isinstance(value, KindSettings):
             value = value.model_dump(exclude_unset=True) | {"kind": value.kind}
-        if name == "curriculum" and isinstance(value, Mapping):
-            value = flattened(value)
-        flat |= dotted({name: value}) if name in ALL_SECTIONS else {name: value}
+        is_section = name in ALL_SECTIONS or str(name).startswith("curriculum.")
+        flat |= dotted({name: value}) if is_section else {name: value}
     return flat
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, depth: int = MAX_KEY_PARTS) -> Any:
     """A value from Python as a file would hold it."""
+    if not depth:
+        raise ConfigError("The config nests lists or tables too deeply.")
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, Mapping):
-        return {key: _plain(inner) for key, inner in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: _plain(inner, depth - 1) for key, inner in value.items()}
+    return [_plain(item, depth - 1) for item in value] if isinstance(value, list | tuple) else value
 
 
 def _without_axes(table: Mapping[str, Any], changes: Mapping[str, Any]) -> Mapping[str, Any]:

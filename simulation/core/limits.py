@@ -1,6 +1,7 @@
 """Bounds on what one config may ask for. They lie well above both papers' studies."""
 
 MAX_CONFIG_BYTES = 1_000_000
+MAX_KEY_PARTS = 32
 MAX_GENERATIONS = 1_000_000
 MAX_POPULATION = 100_000
 MAX_GENES = 80_000_000  # of all teams in a generation

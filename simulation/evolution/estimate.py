@@ -18,7 +18,7 @@ _MEASURING_FACTOR = 40
 def warm_up() -> None:
     """Compile every world's kernel, or load it from the cache, the default world's first."""
     default = parse_config({}).world.kind
-    for kind in sorted(WorldSettings.kinds(), key=lambda kind: kind != default):
+    for kind in sorted(WorldSettings.built_in_kinds(), key=lambda kind: kind != default):
         _evaluator(kind).world.warm_up()
 
 

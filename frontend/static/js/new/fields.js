@@ -14,8 +14,7 @@ export function watchFields(form) {
   function update(event) {
     if (event?.target.dataset.key) {
       form.elements.typed.value = [...typed.add(event.target.dataset.key)].join(" ");
-      // A tally's weight means something else in another world.
-      if (!event.target.closest(".task")) carryOver(fields, event.target);
+      carryOver(fields, event.target);
     }
     const untouched = fields.filter((field) => !typed.has(field.dataset.key));
     if (chosen("world") !== world) followDefaults(untouched, world, chosen("world"));
@@ -59,6 +58,7 @@ function followDefaults(fields, before, after) {
  */
 function carryOver(fields, source) {
   for (const twin of fields) {
+    if ("unshared" in twin.dataset || "unshared" in source.dataset) continue;
     if (twin !== source && twin.dataset.key === source.dataset.key) setValue(twin, valueOf(source));
   }
 }

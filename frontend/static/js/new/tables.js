@@ -26,6 +26,7 @@ export function watchTables(form) {
       const empty = team().filter((box) => !box.value.trim());
       for (const box of empty) box.value = sibling(setting.getAttribute("data-tables-like")).value;
       announce();
+      empty[0]?.setSelectionRange(0, 0);
       empty[0]?.focus();
     });
     button("clears").addEventListener("click", () => {
