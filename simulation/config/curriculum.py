@@ -15,9 +15,9 @@ from simulation.core.settings import (
     Setting,
     Settings,
     above,
-    describe,
     equals,
     setting,
+    settings_by_name,
 )
 from simulation.worlds.base import WorldSettings
 from simulation.worlds.tallies import Objective, weight_settings
@@ -139,7 +139,7 @@ class Curriculum(Settings):
 @cache
 def start_settings(world: type[WorldSettings]) -> dict[str, Setting]:
     """The starting values that a curriculum may give in this kind of world, by their keys in it. None has a default."""
-    movable = [("world", each) for each in describe(world) if each.name in world.gradual]
+    movable = [("world", settings_by_name(world)[name]) for name in world.gradual]
     movable += [("objective", each) for each in weight_settings(world.objective_type)]
     found = {}
     for section, own in movable:

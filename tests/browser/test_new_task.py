@@ -134,8 +134,9 @@ def test_each_hexapod_gets_a_gait_table_to_edit_but_not_the_khepera_preys_speed(
     expect(page.locator("#problem")).to_contain_text("Table 2 of “Unequal gait tables” needs a number")
     field(page, "Gait table of predator 2").fill("Stride\tAngle" + "".join(f"\n{s}\t{t}" for t, s in gaits))
     page.reload()
-    expect(page.get_by_role("region", name="How it was read: Gait table of predator 2")).to_be_attached()
+    unfold(page, "More world settings")
+    expect(page.get_by_role("region", name="How it was read: Gait table of predator 2")).to_be_visible()
     button(page, "Start").last.click()
-    page.wait_for_url(re.compile("/runs/|/experiments/"))
+    page.wait_for_url(re.compile("/experiments/"))
     world = installation.status(re.search(r"experiments/([^/]+)", page.url)[1])["runs"][0]["config"]["world"]
     assert (world["predator_gaits"], world["prey_speed"]) == ([world["gaits"], gaits], 1)
