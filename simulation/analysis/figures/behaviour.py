@@ -57,7 +57,7 @@ def plot_episode(
         # What juts out over one edge of a wrapped arena comes in by the opposite one.
         laps = (-1, 0, 1) if scene.get("shape") == "wrapped" else (0,)
         shifts = [scene["size"] * complex(x, y) for x, y in product(laps, laps)]
-        _draw_obstacles(axes, scene, shifts)
+        _draw_obstacles(axes, scene, shifts, outline)
         for robot, path in enumerate(poses.swapaxes(0, 1)):
             is_prey = robot >= episode.predators
             colour = PREY_COLOUR if is_prey else PREDATOR_COLOURS[robot % len(PREDATOR_COLOURS)]
@@ -140,9 +140,11 @@ def _draw_outline(axes: Axes, scene: Scene) -> Patch:
     return axes.add_patch(outline)
 
 
-def _draw_obstacles(axes: Axes, scene: Scene, shifts: list[complex]) -> None:
+def _draw_obstacles(axes: Axes, scene: Scene, shifts: list[complex], outline: Patch) -> None:
     for shift, (x, y, radius) in product(shifts, scene.get("discs", ())):
-        axes.add_patch(Circle((x + shift.real, y + shift.imag), radius, color=_OBSTACLE_FILL))
+        axes.add_patch(Circle((x + shift.real, y + shift.imag), radius, color=_OBSTACLE_FILL)).set_clip_path(
+            outline
+        )
     for x, y, to_x, to_y in scene.get("segments", ()):
         axes.plot([x, to_x], [y, to_y], color=MUTED, linewidth=1.5)
 

@@ -198,8 +198,7 @@ def test_a_run_of_another_engine_is_shown_from_its_stored_episodes(run, get, own
     for part in ("replay/?generation=0", "robot/", "ablation/", "probes/"):
         assert "Another version of the engine" in get(run, part).text
     assert (
-        "cannot be simulated"
-        in owner_client.get(f"/experiments/{run.experiment_id}/runs/{run.pk}/play/").text
+        "cannot be played" in owner_client.get(f"/experiments/{run.experiment_id}/runs/{run.pk}/play/").text
     )
 
 
