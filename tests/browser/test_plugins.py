@@ -12,13 +12,14 @@ def signed_in(open_page, server):
     return page
 
 
-def evolve_from_the_form(page, world, **fields):
+def evolve_from_the_form(page, world):
     """Returns the path of the run's page."""
     page.goto("/new/")
     page.get_by_role("radio", name=world).check()
     page.get_by_role("radio", name="Hill climbing").check()
-    for name, text in (fields | {"Generations": "2", "Population": "6"}).items():
+    for name, text in {"Generations": "2", "Population": "6"}.items():
         page.get_by_role("textbox", name=name).filter(visible=True).first.fill(text)
+    expect(page.locator("#forecast-episodes")).to_have_text("120")
     page.get_by_role("button", name="Start", exact=True).click()
     expect(page.locator("#state")).to_have_text("finished")
     expect_a_replay(page)
@@ -35,6 +36,8 @@ def test_a_plug_in_evolves_from_the_form_and_its_runs_open_without_it(open_page,
         tag, khepera = evolve_from_the_form(page, "Tag"), evolve_from_the_form(page, "Khepera")
         page.goto(f"{tag}explore/")
         expect_a_replay(page)
+        page.get_by_role("button", name="Predator 1").click()
+        expect(page.locator("#inspector h2")).to_have_text("Predator 1")
         page.goto(f"{tag}play/")
         expect(page.get_by_text("cannot be steered")).to_be_visible()
         page.close()

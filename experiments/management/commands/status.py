@@ -40,5 +40,5 @@ class Command(DatabaseCommand):
             console.print(part)
         now = payloads.experiment_snapshot(experiment)
         done = f"{now['generation']:,} of {now['generations']:,} generations"
-        note = now["waiting"] or now.get("compiling") or missing_reason(experiment.config)
+        note = now["waiting"] or now["compiling"] or missing_reason(experiment.config)
         console.print(f"{now['state'].capitalize()}: {done}. {note}".strip())
