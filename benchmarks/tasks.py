@@ -63,7 +63,7 @@ class _Timer:
 
     def __init__(self, stack: ExitStack, tree: Path, modules: list[str], table: dict[str, Any]) -> None:
         cache = stack.enter_context(tempfile.TemporaryDirectory())
-        process = subprocess.Popen(
+        self._process: Any = subprocess.Popen(
             [sys.executable, "-c", _TIMER, *modules, json.dumps(table)],
             cwd=tree,
             env=os.environ | {"PYTHONPATH": str(tree), "NUMBA_CACHE_DIR": cache},
@@ -71,7 +71,7 @@ class _Timer:
             stdout=subprocess.PIPE,
             text=True,
         )
-        self._process: Any = stack.enter_context(process)
+        stack.enter_context(self._process)
         self.compiling = float(self._process.stdout.readline())
 
     def rate(self) -> float:

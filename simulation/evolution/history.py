@@ -51,7 +51,7 @@ def joined(slices: Sequence[History]) -> History:
     """Consecutive slices as one. Figures that an earlier release did not keep are NaN, and its stage is 0."""
     if len({piece.dtype for piece in slices}) == 1:
         return np.concatenate(slices)
-    whole = np.zeros(sum(map(len, slices)), max((piece.dtype for piece in slices), key=len))
+    whole = np.zeros(sum(map(len, slices)), max(slices, key=lambda piece: len(piece.dtype.descr)).dtype)
     first = 0
     for piece in slices:
         for name in whole.dtype.names or ():
