@@ -235,7 +235,7 @@ def _defaults(section: str, world: type[WorldSettings]) -> Mapping[str, Any]:
 
 
 def _texts(settings: list[Setting], prefix: str, values: Mapping[str, Any]) -> dict[str, str]:
-    texts = {}
+    texts: dict[str, str] = {}
     for setting in settings:
         name, value = prefix + setting.name, values.get(setting.name, setting.default)
         if setting.type == "tables":
