@@ -3,9 +3,14 @@ from experiments.selectors.differences import differing_settings
 from experiments.selectors.task_descriptions import curriculum_outlook, formula
 from simulation.analysis.labels import SettingLabels
 from simulation.config.model import TASK_SECTIONS, parse_config
-from simulation.config_files import presets
 
-ENCIRCLE = presets()["encircle"].config
+ENCIRCLE = parse_config(
+    {
+        "controller": {"sees_mates": True},
+        "objective": {"score": 0, "held_in_open": 1, "closeness": 0.3, "spread": 0.1},
+        "curriculum": {"start.world.prey_speed": 0.48, "advance": "earned", "tally": "held_in_open"},
+    }
+)
 
 
 def card(table):
