@@ -64,9 +64,9 @@ def _words(progress: Progress) -> str:
     config, newest = run.plan.config, run.slices[-1][-1]
     words = [f"generation {run.generation:,}"]
     if last_stage := config.curriculum.last_stage:
-        words.append(f"stage {newest['stage']} of {last_stage}")
+        words.append(f"stage {newest['stage']}/{last_stage}")
     if config.objective.is_score:
         words.append(f"training best {newest['best']:.0f}")
     else:
-        words.append(f"training fitness {format_number(newest['best_fitness'])}")
+        words.append(f"best fitness {format_number(newest['best_fitness'])}")
     return ", ".join(words)

@@ -31,8 +31,8 @@ def _one_run(run: RunOutcome) -> Iterator[RenderableType]:
     facts = RichTable.grid(padding=(0, 2))
     facts.add_column()
     facts.add_column(overflow="fold")
-    aside = (STAGE, *unweighed_tallies([run.config]))
-    measures = [measure for measure in measures_of([run]) if measure not in aside]
+    left_out = (STAGE, *unweighed_tallies([run.config]))
+    measures = [measure for measure in measures_of([run]) if measure not in left_out]
     for measure in measures[: _MOST_MEASURES + len(objective_measures([run.config]))]:
         if (value := run.results.get(measure.name)) is not None:
             text, unit = (format_share, "") if measure.is_share else (format_number, measure.unit)

@@ -91,7 +91,7 @@ def test_a_sweep_leaves_its_tables_and_the_figures_asked_for(config_file, tmp_pa
 
 
 def test_a_failed_run_is_reported_with_its_reason(config_file, capsys, monkeypatch):
-    def fail(evolution, seconds):
+    def fail(evolution, *limits):
         raise FloatingPointError("A team scored nan.")
 
     monkeypatch.setattr(Evolution, "advance", fail)

@@ -1,6 +1,7 @@
 """One run's history: a plot for each measure, above one clock."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -60,13 +61,17 @@ def draw_history(
 
 def _draw_measure(plot: Axes, x: Array, data: Mapping[str, Array], name: str) -> list[Line2D]:
     lines = []
-    if (training := _TRAINING_MEANS.get(name)) in data:
+    if (training := _TRAINING_MEANS.get(name, "")) in data:
         lines += plot.plot(
             x, data[training], color=COLOURS[0], linewidth=0.8, label="Population, in training"
         )
     fresh = data.get(f"fresh_{name}", np.full(len(x), np.nan))
     tested = ~np.isnan(fresh)
-    champion = {"color": COLOURS[1], "markersize": 2.5, "label": "Champion, on fresh episodes"}
+    champion: dict[str, Any] = {
+        "color": COLOURS[1],
+        "markersize": 2.5,
+        "label": "Champion, on fresh episodes",
+    }
     return lines + plot.plot(x[tested], fresh[tested], "o-", **champion)
 
 
@@ -75,7 +80,7 @@ def _draw_stages(plots: Sequence[Axes], x: Array, stages: Array, last_stage: int
     plots[-1].step(x, stages, where="post", color=COLOURS[2])
     plots[-1].set(ylabel=f"Stage\n(of {last_stage})", ylim=(0, 1.05 * last_stage))
     plots[-1].locator_params(axis="y", integer=True, nbins=3)
-    end = x[min(np.count_nonzero(stages < last_stage), len(x) - 1)]
+    end = x[min(int(np.count_nonzero(stages < last_stage)), len(x) - 1)]
     for plot in plots:
         plot.axvspan(0, end, color=RULE, alpha=0.5, linewidth=0, zorder=0)
     return Line2D([], [], color=RULE, linewidth=6, label="Training on an easier task")
