@@ -203,7 +203,7 @@ def test_a_long_hold_is_skipped_and_a_turn_takes_the_shorter_way(page):
             const episode = { kind: "khepera", predators: 1, frames: 1001, x: [free, free], y: [free, free] };
             return [
                 schedule({ ...episode, channels: { caught: [free, held] } }),
-                poseAt({ ...episode, heading: [[3, -3]] }, 0, 0.5).heading,
+                poseAt({ ...episode, scene: {}, heading: [[3, -3]] }, 0, 0.5).heading,
             ];
         }"""
     )
