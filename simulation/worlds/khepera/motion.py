@@ -149,5 +149,8 @@ def _judge(prey: Robot, physics: Physics, from_x: Lanes, from_y: Lanes) -> None:
         moved_x, moved_y = shortest(physics, prey.x - from_x, prey.y - from_y)
         prey.held = where(squared(moved_x, moved_y) <= physics.still_mm * physics.still_mm, 1, 0)
     else:
-        prey.held = where(prey.confined_cycles >= physics.hold_cycles, 1, 0)
+        held = prey.confined_cycles >= physics.hold_cycles
+        if physics.obstructed:  # obstacles alone can trap a prey, which is no predator's doing
+            held &= prey.near & (1 << physics.predators) - 1 != 0
+        prey.held = where(held, 1, 0)
     prey.held_cycles += prey.held

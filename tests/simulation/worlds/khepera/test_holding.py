@@ -2,9 +2,12 @@ import numpy as np
 import pytest
 
 from simulation.config.model import parse_config
+from simulation.core.scene import shortest
 from simulation.core.settings import ConfigError
 from simulation.evolution.evaluation import Evaluator
 from simulation.worlds.khepera.settings import KheperaSettings
+from tests.simulation.worlds.khepera import reference
+from tests.simulation.worlds.khepera.specs import CONTROLLERS, STREAM, hunters, world_of
 
 NOBODY = np.zeros((0, 33), np.float32)
 
@@ -27,6 +30,24 @@ def alone(**world):
 )
 def test_a_free_prey_is_never_held(world):
     assert not alone(**world).test(NOBODY, 1000).captured.any()
+
+
+@pytest.mark.parametrize("arena", CONTROLLERS)
+def test_among_obstacles_a_trapped_prey_is_held_only_beside_a_predator(arena):
+    world = world_of(CONTROLLERS[arena], arena=arena, predators=2, prey=2, scattered_obstacles=20, cycles=200)
+    rules, trapped_alone, held = world.settings, 0, 0
+    within_mm = rules.body_mm + rules.notice_mm(rules.robot_reach_mm)
+    for episode in world.record(hunters(world), STREAM, range(24), 1, False):
+        places = episode.poses[..., 0] + 1j * episode.poses[..., 1]
+        for prey in (2, 3):
+            moves = shortest(episode.scene, np.diff(places[:, prey]))
+            path = np.concatenate([[0], moves.cumsum(dtype=complex)])
+            trapped = np.array(reference.held(rules, np.c_[path.real, path.imag].tolist()))
+            to_predators = shortest(episode.scene, places[:-1, :2] - places[:-1, [prey]])
+            beside = (abs(to_predators) < within_mm).any(axis=1)
+            assert episode.channels["caught"][1:, prey].tolist() == (trapped & beside).tolist()
+            trapped_alone, held = trapped_alone + (trapped & ~beside).sum(), held + (trapped & beside).sum()
+    assert trapped_alone and held
 
 
 def test_a_stated_time_is_kept_whatever_the_speed():
