@@ -62,6 +62,7 @@ class ConfigForm(forms.Form):
                     inspect.cleandoc(kind.__doc__ or "").partition("\n\n")[0],
                     self._add(kind, section, name),
                     chosen=data.get(f"{section}.kind") == name,
+                    layout=getattr(kind, "layout", ()),
                 )
                 for name, kind in family.kinds().items()
             ]

@@ -9,9 +9,6 @@ from experiments.forms.settings import PASTED_TYPES, as_read, read
 from simulation.config.curriculum import AT_FIRST, START
 from simulation.core.settings import ConfigError, Setting, Settings, describe
 
-# In a world that has obstacles, these stand together beside the preview.
-ARENA_SETTINGS = ("arena", "arena_mm", "scattered_obstacles", "scattered_radius_mm", "obstacles", "walls")
-
 
 class Entry(NamedTuple):
     key: str  # as a config has it: "world.prey"
@@ -80,11 +77,12 @@ class Kind(NamedTuple):
     summary: str
     entries: list[Entry]
     chosen: bool
+    layout: tuple[str, ...]  # the names of the settings that stand beside the preview
 
     @property
     def arena(self) -> list[Entry]:
         named = {entry.setting.name: entry for entry in self.entries}
-        return [named[name] for name in ARENA_SETTINGS] if named.keys() >= set(ARENA_SETTINGS) else []
+        return [named[name] for name in self.layout]
 
     @property
     def others(self) -> list[Entry]:

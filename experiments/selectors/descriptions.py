@@ -77,18 +77,31 @@ def outline(config: ConfigTable) -> str:
 
 
 def _task_outline(config: ConfigTable) -> Iterator[str]:
-    """Nothing for the papers' controller and task."""
-    for key in keys_given(config, "controller"):
-        labels = SettingLabels(key, [config])
-        if (taken := values_taken(config, key, labels.default)) != [labels.default]:
-            title, text = in_sentence(labels.title), labels.amounts(*taken)
-            yield title if text == "on" else f"{title}: {text}"
+    """Nothing for the papers' arena, controller and task. An arena's sizes are left to the settings card."""
+    world = kind_of(config, "world")
+    assert issubclass(world, WorldSettings)
+    arena = [f"world.{name}" for name in world.layout if settings_by_name(world)[name].type != "number"]
+    unusual = {
+        key: text for key in [*arena, *keys_given(config, "controller")] if (text := _unusual(config, key))
+    }
+    idle = idle_keys(config) if unusual else set()
+    yield from (text for key, text in unusual.items() if key not in idle)
     if (weights := weights_taken(config)) != _SCORE_ALONE:
         first, *others = weights
         rest = others if len(others) < 2 else [f"{len(others)} more"]
         yield "fitness from " + " and ".join([first, *rest])
     if has_curriculum(config):
         yield "curriculum"
+
+
+def _unusual(config: ConfigTable, key: str) -> str:
+    """A setting in a few words, with a table as its number of rows. Empty if it always has its default."""
+    labels = SettingLabels(key, [config])
+    default = _as_stored(labels.default)
+    if (taken := values_taken(config, key, default)) == [default]:
+        return ""
+    text = ", ".join(str(len(value)) if isinstance(value, list) else labels.value(value) for value in taken)
+    return in_sentence(labels.title) + ("" if text == "on" else f": {text}")
 
 
 def _described(

@@ -11,11 +11,12 @@ _START = f"curriculum.{START}"
 
 
 def values_taken(config: ConfigTable, key: str, default: Any = None) -> list[Any]:
-    """Each value that a section's setting, other than a list, takes in some run."""
+    """Each value that a section's setting takes in some run."""
     section, _, name = key.partition(".")
     own = config.get(section, {}).get(name, default)
     named = [changes.get(key, own) for changes in config["conditions"].values() or [{}]]
-    return list(dict.fromkeys(config["sweep"].get(key, named)))
+    values = config["sweep"].get(key, named)
+    return [value for index, value in enumerate(values) if values.index(value) == index]
 
 
 def keys_given(config: ConfigTable, section: str) -> list[str]:

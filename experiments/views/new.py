@@ -139,7 +139,6 @@ def _checked(form: ConfigForm) -> dict[str, Any]:
             "scene": world.scene(),
             "predators": world.predators,
             "prey": world.prey_count,
-            "scattered": [getattr(world, "scattered_radius_mm", 0)]
-            * getattr(world, "scattered_obstacles", 0),
+            "scattered": world.scattered_radii,
         },
     }

@@ -59,6 +59,9 @@ class WorldSettings(KindSettings):
     objective_type: ClassVar[type[Objective]] = Objective
     # The settings that a curriculum may move: numbers that change neither a genome nor how it is bred.
     gradual: ClassVar[tuple[str, ...]] = ()
+    # The settings that lay out its arena, which a form keeps beside its preview. There, the scene's discs and
+    # segments can be dragged, if tables among these have the columns x, y, radius and x1, y1, x2, y2.
+    layout: ClassVar[tuple[str, ...]] = ()
     # The settings that only breeding reads, so that they cannot affect a finished team.
     breeding: ClassVar[tuple[str, ...]] = ()
     # Set by the world that names these settings. It goes with them to a study's other processes.
@@ -94,6 +97,11 @@ class WorldSettings(KindSettings):
     @property
     def prey_count(self) -> int:
         return 1
+
+    @property
+    def scattered_radii(self) -> list[float]:
+        """Of the discs that each episode adds to the scene."""
+        return []
 
     def probes(self) -> dict[str, list[Any]]:
         """Settings under which a finished team is worth testing, with values around the present ones.

@@ -35,6 +35,14 @@ def test_a_setting_without_effect_shows_only_if_a_study_may_switch_it_on():
     )
 
 
+def test_the_outline_tells_the_arena_and_leaves_out_what_has_no_effect():
+    world = {"arena": "round", "arena_mm": 900, "obstacles": [[300, 400, 50], [600, 400, 50]]}
+    table = {"world": world, "controller": {"memory": True, "signals": 2}}
+    assert outline(parse_config(table).table()).endswith("pools · arena: round · discs: 2 · signals: 2")
+    swept = parse_config({"sweep": {"world.walls": [[], [[100, 100, 100, 300]]]}})
+    assert outline(swept.table()).endswith("pools · inner walls: 0, 1")
+
+
 def test_a_formula_has_signs_and_every_swept_weight():
     table = {"objective": {"score": 0, "bumps": -2}, "sweep": {"objective.spread": [0, 0.5]}}
     assert formula(parse_config(table).table()) == "fitness = (0 or 0.5) × spread − 2 × bumps"

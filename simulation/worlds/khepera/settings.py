@@ -67,6 +67,7 @@ class KheperaSettings(WorldSettings):
     misses_score = False
     controller_type = KheperaController
     objective_type = KheperaObjective
+    layout = ("arena", "arena_mm", "scattered_obstacles", "scattered_radius_mm", "obstacles", "walls")
     breeding = ("mutation_rate", "mutation_step", "inherit_learning")
     gradual = (
         *(
@@ -206,8 +207,9 @@ class KheperaSettings(WorldSettings):
     hold_rule: Literal["confined", "zero_speed"] = setting(
         "confined",
         "Immobilised means",
-        "Confined: the prey has stayed within one body radius of one spot for a while. Zero speed, the "
-        "paper's literal rule: it has not advanced in this cycle, which also counts turning on the spot.",
+        "Confined: the prey has stayed within one body radius of one spot for a while, and among obstacles a "
+        "predator is beside it. Zero speed, the paper's literal rule: "
+        "it has not advanced in this cycle, which also counts turning on the spot.",
         source="assumed",
     )
     hold_cycles: int = setting(
@@ -446,6 +448,10 @@ class KheperaSettings(WorldSettings):
     @property
     def prey_count(self) -> int:
         return self.prey
+
+    @property
+    def scattered_radii(self) -> list[float]:
+        return [self.scattered_radius_mm] * self.scattered_obstacles
 
     def probes(self) -> dict[str, list[Any]]:
         return {

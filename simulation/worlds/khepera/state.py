@@ -76,7 +76,7 @@ def new_obstacles(settings: KheperaSettings) -> Array:
             )
             for x, y, to_x, to_y in settings.walls
         ]
-        scattered = [(0, 0, settings.scattered_radius_mm)] * settings.scattered_obstacles
+        scattered = [(0, 0, radius) for radius in settings.scattered_radii]
         shapes = np.array([*walls, *((*disc, 0, 0, 0) for disc in (*settings.obstacles, *scattered))])
         for name, column in zip(_OBSTACLE.names or (), shapes.T, strict=False):
             obstacles[name] = column[:, None]

@@ -49,12 +49,11 @@ function endOf(name, first) {
   };
 }
 
-/** @type {Record<Family, {noun: string, key: string, columns: string[], grips: Grip[]}>} */
+/** @type {Record<Family, {noun: string, columns: string[], grips: Grip[]}>} */
 export const FAMILIES = {
-  discs: { noun: "Disc", key: "world.obstacles", columns: ["x", "y", "radius"], grips: [BODY, RIM] },
+  discs: { noun: "Disc", columns: ["x", "y", "radius"], grips: [BODY, RIM] },
   segments: {
     noun: "Wall",
-    key: "world.walls",
     columns: ["x1", "y1", "x2", "y2"],
     grips: [BODY, endOf("first end", 0), endOf("second end", 2)],
   },

@@ -98,7 +98,7 @@ function arenaFold() {
  */
 function tableOf(family) {
   const fold = world && form.querySelector(`[data-kind="${world.kind}"]:not([hidden]) .arena-fold`);
-  return fold ? fold.querySelector(`[data-key="${FAMILIES[family].key}"]`) : null;
+  return fold ? fold.querySelector(`[data-columns="${FAMILIES[family].columns.join()}"] textarea`) : null;
 }
 
 function arrange() {
