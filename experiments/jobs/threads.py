@@ -20,6 +20,7 @@ from experiments.jobs.slices import Slice
 from experiments.messaging.publishing import announce_change
 from experiments.models import Run, State, Worker
 from experiments.models.clock import from_now
+from experiments.selectors.workers import kinds_here
 from simulation.core.version import ENGINE_VERSION
 
 BEAT_SECONDS = 0.1  # how soon a pause or a new viewer is noticed
@@ -167,7 +168,11 @@ class WorkerThreads:
         if not Worker.objects.filter(name=self.name).update(present_until=until):
             Worker.objects.filter(present_until__lt=Now()).delete()
             Worker.objects.create(
-                name=self.name, engine_version=ENGINE_VERSION, threads=self.threads, present_until=until
+                name=self.name,
+                engine_version=ENGINE_VERSION,
+                threads=self.threads,
+                kinds=kinds_here(),
+                present_until=until,
             )
 
     def _sweep(self) -> None:

@@ -4,7 +4,8 @@ from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
-from django.db.models.functions import Now
+from django.db.models.fields.json import KeyTextTransform, KeyTransform
+from django.db.models.functions import Concat, Now
 
 from experiments.models.fields import VerbatimJSONField
 from experiments.models.workers import Worker
@@ -21,8 +22,19 @@ class State(models.TextChoices):
 
 ACTIVE_STATES = (State.QUEUED, State.RUNNING)
 
+
+def _has_kind_of_run(section: str) -> models.Q:
+    kind = KeyTextTransform("kind", KeyTransform(section, models.OuterRef("config")))
+    word = Concat(models.Value(f" {section}."), kind, models.Value(" "), output_field=models.TextField())
+    return models.Q(kinds__contains=word)
+
+
 _HAS_WORKER = models.Exists(
-    Worker.objects.filter(present_until__gt=Now(), engine_version=models.OuterRef("engine_version"))
+    Worker.objects.filter(
+        models.Q(kinds="") | _has_kind_of_run("world") & _has_kind_of_run("method"),
+        present_until__gt=Now(),
+        engine_version=models.OuterRef("engine_version"),
+    )
 )
 # A run that no present worker could take or is evolving.
 LACKS_WORKER = models.Q(~_HAS_WORKER, state__in=ACTIVE_STATES) & ~models.Q(lease_until__gt=Now())

@@ -7,6 +7,8 @@ class Worker(models.Model):
     name = models.TextField(primary_key=True)
     engine_version = models.IntegerField()
     threads = models.IntegerField()
+    # Such as " world.khepera method.pal ", since SQLite cannot search a JSON list. Empty if it does not say.
+    kinds = models.TextField(default="", db_default="")
     started_at = models.DateTimeField(auto_now_add=True)
     present_until = models.DateTimeField()
 

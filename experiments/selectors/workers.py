@@ -1,12 +1,10 @@
 """Reading the workers and the queue."""
 
-from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
-from experiments.models import Experiment, Run, State, Worker
-from experiments.models.clock import from_now
-from experiments.models.experiments import ABANDONED, ACTIVE_STATES
+from experiments.models import Run, State, Worker
+from experiments.models.experiments import ABANDONED, ACTIVE_STATES, LACKS_WORKER
 from simulation.analysis.table import counted
 from simulation.config.plugins import FAMILIES, PLUGINS, listed
 from simulation.core.version import ENGINE_VERSION
@@ -26,6 +24,12 @@ def evolvable_here() -> Q:
     return Q(
         **{f"config__{section}__kind__in": list(family.all_kinds()) for section, family in FAMILIES.items()}
     )
+
+
+def kinds_here() -> str:
+    """This process's worlds and methods, as `Worker.kinds` holds them."""
+    kinds = (f"{section}.{kind}" for section, family in FAMILIES.items() for kind in family.all_kinds())
+    return f" {' '.join(kinds)} "
 
 
 def shown_state(run: Run) -> str:
@@ -49,16 +53,11 @@ def waiting_for(run: Run) -> str:
         if workers:
             return f"Waiting for a worker with engine version {ENGINE_VERSION}. Upgrade the workers."
         return "Waiting for a worker. Start one with “predprey serve” or “predprey worker”."
+    if (plugins := run.config.get(PLUGINS)) and Run.objects.filter(LACKS_WORKER, pk=run.pk).exists():
+        return f"Waiting for a worker that has {listed(plugins)}."
     if run.lease_until is None:
-        if (plugins := run.config.get(PLUGINS)) and not _between_turns(run):
-            return f"Waiting for a worker that has {listed(plugins)}."
         others = Run.objects.leased().count()
         return f"Waiting for its turn, behind {counted(others, 'run')} under way." if others else ""
     if run.worker not in workers:
         return "Its worker fell silent. Another will go on from the last checkpoint."
     return ""
-
-
-def _between_turns(run: Run) -> bool:
-    served = Experiment.objects.filter(pk=run.experiment_id, served_at__gt=from_now(-settings.LEASE_SECONDS))
-    return run.state == State.RUNNING and served.exists()
