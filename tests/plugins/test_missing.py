@@ -10,14 +10,14 @@ from django.core.management import CommandError, call_command
 import simulation
 from experiments.errors import Refused
 from experiments.jobs.turns import next_run
-from experiments.models import State
+from experiments.models import Run, State, Worker
 from experiments.presenters.payloads import progress
 from experiments.selectors.bundles import export_bundle
 from experiments.services import controls
 from experiments.services.bundles import import_experiment
 from experiments.services.experiments import add_replications
 from simulation.storage.reading import open_experiment
-from tests.support.factories import evolve_everything, lone_worker, queued
+from tests.support.factories import evolve_everything, evolved, lone_worker, queued
 
 METHOD = "the method climb (from the package predprey-tag)"
 WORLD = "the world tag (from the package predprey-tag)"
@@ -123,6 +123,24 @@ def test_a_worker_that_lacks_it_leaves_its_run_for_another(owner, study, half_do
     assert (other.runs.get().state, waiting.state, waiting.attempts) == (State.FINISHED, State.QUEUED, 0)
     assert next_run() is None
     assert progress(waiting)["waiting"] == f"Waiting for a worker that has {METHOD} and {WORLD}."
+
+
+def test_a_begun_run_is_running_only_while_a_worker_has_its_plug_ins(owner, owner_client, half_done):
+    run = imported(owner, half_done).runs.get(state=State.PAUSED)
+    Run.objects.filter(pk=run.pk).update(state=State.RUNNING)
+    run.refresh_from_db()
+    lone_worker(1)._renew()
+    for further_kind, state in [("", "queued"), ("world.tag ", "queued"), ("method.climb ", "running")]:
+        Worker.objects.update(kinds=Worker.objects.get().kinds + further_kind)
+        assert progress(run)["state"] == state
+        assert ("Waiting for a worker" in progress(run)["waiting"]) == (state == "queued")
+        assert ("Waiting for a worker" in owner_client.get("/").text) == (state == "queued")
+
+
+def test_a_result_speaks_only_of_the_teams_that_its_world_has(owner, owner_client, study):
+    for experiment, has_script in [(imported(owner, study), False), (evolved(owner), True)]:
+        page = owner_client.get(f"/experiments/{experiment.pk}/runs/{experiment.runs.first().pk}/").text
+        assert ("Scripted predators" in page) == has_script
 
 
 def test_a_released_folder_with_a_scripts_method_opens_and_keeps_its_settings(tmp_path):
