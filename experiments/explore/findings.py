@@ -96,8 +96,7 @@ def probe_context(table: Table, config: Config) -> Context:
         [row[plotted] if row[plotted + end] is None else row[plotted + end] for end in _ENDS]
         for row in records
     ]
-    # No score is below 0, though the end of its interval may be.
-    bottom = 0 if plotted == "score" else min(0, *(low for _, low, _ in spans))
+    bottom = min(0, *(low for _, low, _ in spans))
     width = max(0, *(high for *_, high in spans)) - bottom or 1
     rows = []
     for row, span in zip(records, spans, strict=True):
@@ -107,7 +106,7 @@ def probe_context(table: Table, config: Config) -> Context:
                 "title": _probe_title(row, settings),
                 "figures": [_trial(row, figure, "setting", "value", "arena") for figure in figures],
                 "capture_rate": _interval(row, "capture_rate", rounding.share),
-                "plot": {name: f"{max(place - bottom, 0) / width:.1%}" for name, place in places},
+                "plot": {name: f"{(place - bottom) / width:.1%}" for name, place in places},
             }
         )
     counts = [config.world.prey_count, *(row["value"] for row in records if row.get("setting") == "prey")]

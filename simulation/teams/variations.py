@@ -77,7 +77,7 @@ def _figures(tested: EpisodeScores, original: EpisodeScores | None = None) -> di
     figures: dict[str, Estimate | Difference] = {"capture_rate": _capture_rate(tested)}
     for tally, change in (("score", "change"), ("fitness", "fitness_change")):
         values = _by_lifetime(tested.tallies[tally], tested.lifetime)
-        figures[tally] = _score(values)
+        figures[tally] = _score(values, signed=tally == "fitness" or values.min() < 0)
         if original:
             figures[change] = paired_difference(
                 values, _by_lifetime(original.tallies[tally], original.lifetime)
@@ -89,10 +89,12 @@ def _figures(tested: EpisodeScores, original: EpisodeScores | None = None) -> di
     }
 
 
-def _score(scores: Array) -> Estimate:
+def _score(scores: Array, *, signed: bool) -> Estimate:
     """Scores that all agree have no interval: one of no width would claim certainty."""
     score = estimate(scores)
-    return score if np.ptp(scores) else score._replace(low=np.nan, high=np.nan)
+    if not np.ptp(scores):
+        return score._replace(low=np.nan, high=np.nan)
+    return score if signed else score._replace(low=max(score.low, 0.0))
 
 
 def _capture_rate(tested: EpisodeScores) -> Estimate:

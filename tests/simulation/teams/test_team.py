@@ -68,6 +68,15 @@ def test_a_learning_teams_interval_counts_lifetimes_and_not_episodes():
     )
 
 
+def test_the_interval_of_a_rare_score_stops_at_0():
+    teams = (random_team({"seed": seed}) for seed in range(1, 30))
+    rare = next(team for team in teams if np.count_nonzero(team.scores.scores) == 1)
+    student = stats.ttest_1samp(rare.scores.scores.astype(float), 0).confidence_interval()
+    [row] = rare.probe({}).records()
+    assert student.low < 0
+    assert (row["score_low"], row["score_high"]) == pytest.approx((0, student.high))
+
+
 def test_suggested_probes_leave_out_the_present_value_and_worlds_that_cannot_be():
     rows = random_team(HEXAPOD | {"world.sight": 240}).probe().records()
     assert [row["value"] for row in rows if row["setting"] in ("starts", "sight")] == ["fresh", 120, 180]
