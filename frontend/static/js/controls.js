@@ -26,7 +26,9 @@ for (const form of document.querySelectorAll("form[data-control]")) {
     error.textContent = failure?.message ?? "";
     error.hidden = !failure;
     output?.replaceChildren(failure ? output.dataset.denies : output.dataset.confirms);
-    if (!failure) form.closest("dialog")?.close();
+    if (failure) return;
+    form.closest("dialog")?.close();
+    form.dispatchEvent(new Event("accepted"));
   });
   document.addEventListener("reconnected", () => {
     if (failure?.isOutage) error.hidden = true;
