@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import F
+from django.db.models import Count, F, Sum
 from django.db.models.fields.json import KeyTransform
 
 from experiments.models import Experiment, Run
@@ -65,6 +65,12 @@ def side_by_side(experiments: Sequence[Experiment], *, curves: bool | str = Fals
         replace(run, axes={EXPERIMENT_AXIS: joined(": ", names[run.experiment], condition_name(run))})
         for run in runs
     ]
+
+
+def standing(experiments: Sequence[Experiment]) -> str:
+    """Differs once one of their runs has been added, has changed its state, or has another length."""
+    runs = Run.objects.filter(experiment__in=experiments)
+    return repr(list(runs.values_list("state").annotate(Count("id"), Sum("generations")).order_by("state")))
 
 
 def distinct_names(experiments: Sequence[Experiment]) -> dict[int, str]:

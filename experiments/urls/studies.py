@@ -11,6 +11,7 @@ scoped = [
 ]
 unscoped = [
     path("compare/", comparisons.compare_page, name="compare"),
+    path("compare/standing/", comparisons.compare_standing, name="compare_standing"),
     path("compare/report.zip", comparisons.compare_zip, name="compare_zip"),
     path("compare/<slug:output>.<slug:ending>", comparisons.compare_output, name="compare_output"),
 ]

@@ -1,19 +1,22 @@
 """Separate experiments side by side. The address names them: `?experiment=1&experiment=2`."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from urllib.parse import urlencode
 
 from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import User
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from experiments.models import Experiment
 from experiments.presenters import reports
 from experiments.selectors.differences import differing_settings
-from experiments.selectors.outcomes import distinct_names, side_by_side
+from experiments.selectors.outcomes import distinct_names, side_by_side, standing
 from experiments.selectors.sharing import visible_experiments
 from experiments.views.report_files import output_addresses, output_response, zip_response
 from simulation.analysis.report import fair_clock
@@ -30,6 +33,8 @@ def compare_page(request: HttpRequest) -> HttpResponse:
         return redirect("home")
     experiments = _chosen(request)
     ids = [experiment.pk for experiment in experiments]
+    query = urlencode({"experiment": ids}, doseq=True)
+    reported = standing(experiments)  # first, so that a run that ends meanwhile has the page refreshed
     report = reports.nearest_report(side_by_side(experiments), request.GET, _clock(experiments))
     address = output_addresses(
         report, lambda **route: reverse("compare_output", kwargs=route), experiment=ids
@@ -38,11 +43,24 @@ def compare_page(request: HttpRequest) -> HttpResponse:
         "compared": distinct_names(experiments),
         "differences": differing_settings([experiment.config for experiment in experiments]),
         "shared_seed": len({experiment.config["seed"] for experiment in experiments}) < len(experiments),
-        "zip_url": f"{reverse('compare_zip')}?{urlencode({'experiment': ids}, doseq=True)}",
+        "zip_url": f"{reverse('compare_zip')}?{query}",
+        "standing_url": f"{reverse('compare_standing')}?{query}",
+        "standing": reported,
         "zip_name": ZIP_NAME,
         **reports.report_context(report, address),
     }
     return render(request, "studies/compare.html", context)
+
+
+@login_not_required
+@require_safe
+@never_cache
+def compare_standing(request: HttpRequest) -> JsonResponse:
+    """By this an open page learns that its access has ended, or that its report is out of date."""
+    with suppress(Http404):
+        if request.user.is_authenticated:
+            return JsonResponse({"access": True, "standing": standing(_chosen(request))})
+    return JsonResponse({"access": False})
 
 
 @require_safe

@@ -184,3 +184,40 @@ def test_every_page_of_a_revoked_link_ends(page, open_page, installation, server
         expect(each.locator("#connection-lost")).to_be_hidden()
         for key in ("ArrowRight", "Space"):
             each.keyboard.press(key)
+
+
+def test_a_comparison_follows_its_runs_and_ends_when_one_is_deleted(page, installation, server):
+    first, second = (installation.submit(tiny_config(seed=seed)) for seed in (1, 2))
+    for experiment in (first, second):
+        wait_until_finished(server, experiment)
+    page.goto(f"/compare/?experiment={first}&experiment={second}")
+    server.post(f"/experiments/{second}/control/", action="extend", more=2)
+    expect(page.locator("#differences tr", has_text="Generations").locator("td")).to_have_text(["3", "5"])
+    server.post(f"/experiments/{second}/delete/")
+    expect(page.get_by_role("heading", name="This comparison is no longer available")).to_be_visible()
+    expect(page.locator("#report")).to_have_count(0)
+
+
+def test_unsaved_notes_and_a_chosen_measure_outlast_an_outage_and_a_reload(
+    page, installation, server, console
+):
+    study = installation.submit(tiny_config(replications=2))
+    wait_until_finished(server, study)
+    page.goto(f"/experiments/{study}/")
+    notes = page.get_by_role("textbox", name="Notes")
+    notes.fill("Half a thought")
+    page.context.set_offline(True)
+    page.get_by_label("Measure", exact=True).select_option("capture_rate")
+    expect(page.locator("#connection-lost")).to_be_visible()
+    page.context.set_offline(False)
+    expect(page.locator("#measure-help")).to_contain_text("The share of fresh episodes")
+
+    page.reload()
+    expect(notes).to_have_value("Half a thought")
+    expect(page.get_by_text("Not saved yet.")).to_be_visible()
+    button(page, "Save notes").click()
+    expect(page.get_by_text("Saved.", exact=True)).to_be_visible()
+    server.post(f"/experiments/{study}/notes/", notes="Finished elsewhere")
+    page.reload()
+    expect(notes).to_have_value("Finished elsewhere")
+    forgive_failed_requests(console)

@@ -77,6 +77,7 @@ UNSCOPED = [
     Route("GET /import/", SIGNED_IN),
     Route("GET /workers/", SIGNED_IN),
     Route(f"GET /compare/?{_BOTH}", NAMED),
+    Route(f"GET /compare/standing/?{_BOTH}", EVERYONE),
     Route(f"GET /compare/final.svg?{_BOTH}", NAMED),
     Route(f"GET /compare/report.zip?{_BOTH}", NAMED),
     Route("GET /people/", OWNER),

@@ -3,6 +3,8 @@
 import { element } from "../dom.js";
 import { request, requestPage } from "../requests.js";
 
+const RETRY_MS = 2000;
+
 const form = document.getElementById("choices");
 let newest = 0;
 
@@ -22,6 +24,18 @@ export async function refreshReport() {
   for (const part of document.querySelectorAll("[data-live], #settings")) update(part, page.getElementById(part.id));
   document.getElementById(focused)?.focus({ preventScroll: true });
   await loadOpenTables();
+}
+
+/** Until the report is that of the reader's choices, it stays dimmed. */
+async function showChoices() {
+  form.parentElement.setAttribute("aria-busy", "true");
+  try {
+    await refreshReport();
+    form.parentElement.removeAttribute("aria-busy");
+  } catch (failure) {
+    if (failure.isOutage) setTimeout(showChoices, RETRY_MS);
+    else location.reload(); // to the page that says why
+  }
 }
 
 function loadOpenTables() {
@@ -92,12 +106,10 @@ document.addEventListener(
 document.addEventListener("reconnected", loadOpenTables);
 
 linkSingleFile();
-form.addEventListener("change", async () => {
+form.addEventListener("change", () => {
   history.replaceState(null, "", `?${new URLSearchParams(new FormData(form))}`);
   linkSingleFile();
-  form.parentElement.setAttribute("aria-busy", "true");
-  await refreshReport().catch(() => location.reload());
-  form.parentElement.removeAttribute("aria-busy");
+  showChoices();
 });
 
 // A large study's zip takes many seconds to draw, during which a plain link would seem to do nothing.
