@@ -77,6 +77,7 @@ def _panel(request: HttpRequest, access: Access, submitted: BaseForm | None = No
         ],
         "colleagues": colleagues_with_access(experiment),
         "colleague_form": ColleagueForm(experiment),
+        "extending": experiment.runs.extending().exists(),
         "local_only": is_local_only(request),
         "errors": submitted.errors if submitted else {},
     }

@@ -15,6 +15,7 @@ def length_in_settings(page):
 
 def test_cancel_brings_back_the_result_and_the_settings_follow_the_length(page, installation):
     page.goto(f"/experiments/{installation.submit(tiny_config())}/")
+    page.get_by_role("button", name="Freeze the episode").click()
     result = page.locator("#result")
     expect(result).to_contain_text(first := undisturbed(tiny_config())[1].digest)
 
@@ -26,6 +27,10 @@ def test_cancel_brings_back_the_result_and_the_settings_follow_the_length(page, 
     extend(page, 100_000)
     expect(length_in_settings(page)).to_have_text("100005")
     expect(page.locator("[data-figure=generation]")).not_to_have_text("5")
+    expect(page.locator("[data-player=title]")).to_contain_text("Champion after")
+    page.get_by_role("button", name="Share").click()
+    expect(page.get_by_text("An extension is unfinished")).to_be_visible()
+    page.keyboard.press("Escape")
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator("#state")).to_have_text("finished")
     expect(result).to_contain_text(longer)

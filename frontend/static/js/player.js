@@ -35,7 +35,7 @@ export class Player {
   }
 
   /**
-   * Play these in turn, once the episode being shown has ended. A new final team does not wait for that.
+   * Play these in turn, once the episode being shown has ended. A final team that comes or goes does not wait for that.
    * @param {Episode[]} episodes
    */
   offer(episodes) {
@@ -43,7 +43,7 @@ export class Player {
     const [first] = episodes;
     if (!first) return;
     if (this.#episode) {
-      if (isFinal(first) && !(isFinal(this.#episode) && this.#episode.generation === first.generation)) this.show(first);
+      if (finalGenerationOf(first) !== finalGenerationOf(this.#episode)) this.show(first);
       return;
     }
     this.#part("waiting").hidden = true;
@@ -130,6 +130,14 @@ export class Player {
  */
 function isFinal({ label }) {
   return label !== "latest";
+}
+
+/**
+ * @param {Episode} episode
+ * @returns {number | null} Null unless it is an episode of a final team.
+ */
+function finalGenerationOf(episode) {
+  return isFinal(episode) ? episode.generation : null;
 }
 
 /**
