@@ -27,9 +27,9 @@ from simulation.storage.writing import write_bundle
 GENERATIONS_PER_SLICE = 1000  # replaying one generation's champion loads its whole slice
 
 
-def import_bundle(owner: User, file: IO[bytes]) -> Experiment:
-    """A bundle, or a zip of an output folder."""
-    return import_experiment(owner, StoredExperiment(Archive(file)))
+def import_bundle(owner: User, file: IO[bytes], title: str = "The file") -> Experiment:
+    """A bundle, or a zip of an output folder. A refusal calls it by its `title`."""
+    return import_experiment(owner, StoredExperiment(Archive(file, title)))
 
 
 def import_experiment(owner: User, stored: StoredExperiment) -> Experiment:

@@ -4,9 +4,11 @@ from typing import Any
 
 from django import template
 
+from experiments.forms.study import settings_by_key
 from experiments.selectors.descriptions import outline
 from simulation.analysis.design import condition_name
 from simulation.analysis.table import format_number, format_share
+from simulation.core.settings import ConfigError
 
 register = template.Library()
 register.filter(outline)
@@ -18,3 +20,12 @@ register.filter("percent", format_share)
 def condition_label(run: Any) -> str:
     """A run's condition, in the words of its study's report."""
     return condition_name(run).label
+
+
+@register.filter
+def with_label(mistake: ConfigError) -> str:
+    """A mistake in a file: by its setting's label, as in the form, and by the key that finds it in the file."""
+    setting, message = settings_by_key().get(mistake.key), str(mistake)
+    if setting and message.startswith(f"{mistake.key} "):
+        return f"{setting.title} ({mistake.key}){message.removeprefix(mistake.key)}"
+    return message

@@ -14,8 +14,9 @@ def import_page(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
     form = BundleForm(request.POST, request.FILES) if request.method == "POST" else BundleForm()
     if form.is_valid():
+        upload = form.cleaned_data["bundle"]
         try:
-            experiment = import_bundle(request.user, form.cleaned_data["bundle"].file)
+            experiment = import_bundle(request.user, upload.file, upload.name)
         except StorageError as refusal:
             form.add_error("bundle", f"{refusal} Nothing was imported.")
         else:

@@ -155,6 +155,8 @@ def test_a_file_with_mistakes_lists_them_and_leaves_the_form_as_it_was(page):
     before = contents(page)
     open_file(b"generatoins = 3\n[world]\nprey = 9")
     expect(page.locator("#file-mistakes li")).to_have_count(2)
+    for words in ("Did you mean generations?", "Prey (world.prey) must be"):
+        expect(page.locator("#file-mistakes")).to_contain_text(words)
     assert contents(page) == before
 
     open_file(b"name = 'From a file'")
