@@ -4,20 +4,20 @@ A zip may come from anyone. Its files are read into memory one at a time, within
 it ever becomes a path on disk.
 """
 
-import copy
 import hashlib
 import io
 import json
 import posixpath
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
 from pydantic import BaseModel, ValidationError
 
 from simulation.storage import layout, limits
+from simulation.storage.decompression import BOUNDED_BY_ZIPFILE, METHODS, unpacked
 from simulation.storage.errors import StorageError
 from simulation.storage.files import Files
 
@@ -65,7 +65,11 @@ class Archive(Files):
     def __init__(self, file: IO[bytes], title: str = "The zip file") -> None:
         self.title = title
         packed = file.seek(0, io.SEEK_END)
-        self._zip = self._open(file, f"{title} is not a whole zip file: it is damaged, or was cut short.")
+        self._zip = self._open(
+            file,
+            METHODS,
+            f"{title} is not a whole zip file: it was cut short, is damaged, or is no zip at all.",
+        )
         self._reserved = 0
         self._admitted: set[str] = set()
         self._reserve(
@@ -101,8 +105,9 @@ class Archive(Files):
         return data
 
     def _admit_arrays(self, name: str, data: bytes) -> None:
-        """An .npz file is a zip of its own, so count what it unpacks to before anything unpacks it."""
-        arrays = self._open(io.BytesIO(data), f"{self.title} is damaged: {name[:80]!r} is not an .npz file.")
+        """An .npz file is a zip of its own, so count what it unpacks to before NumPy gives it to zipfile."""
+        refusal = f"{self.title} is damaged: {name[:80]!r} is not an .npz file."
+        arrays = self._open(io.BytesIO(data), BOUNDED_BY_ZIPFILE, refusal)
         self._reserve(arrays, limits.MAX_UNPACKED_BYTES)
         for entry in arrays.infolist():
             self._unpacked(arrays, entry)
@@ -156,7 +161,7 @@ class Archive(Files):
         self._entries = {name: self._entries[name] for name in checksums}
         self._checksums, self.sealed = checksums, True
 
-    def _open(self, file: IO[bytes], otherwise: str) -> zipfile.ZipFile:
+    def _open(self, file: IO[bytes], methods: Collection[int], otherwise: str) -> zipfile.ZipFile:
         guarded: Any = _ShortReads(file, self.title)
         with _zip_errors(otherwise):
             archive = zipfile.ZipFile(guarded)
@@ -167,8 +172,7 @@ class Archive(Files):
         for entry in archive.infolist():
             if entry.flag_bits & _ENCRYPTED:
                 raise StorageError(f"{self.title} has a password. Zip it again without one.")
-            # zipfile cannot bound what the other methods unpack to.
-            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            if entry.compress_type not in methods:
                 raise StorageError(
                     f"{self.title} is compressed in a way that predprey does not read. Zip it again with the "
                     "usual method, Deflate."
@@ -176,15 +180,8 @@ class Archive(Files):
         return archive
 
     def _unpacked(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
-        """A file that is as long as it says. zipfile alone inflates any excess, and then silently drops it."""
-        longer = copy.copy(entry)
-        longer.file_size += 1
         with _zip_errors(f"{self.title} is damaged: {entry.filename[:80]!r} cannot be unpacked."):
-            with archive.open(longer) as file:
-                data = file.read(longer.file_size)
-            if len(data) != entry.file_size:
-                raise zipfile.BadZipFile
-        return data
+            return unpacked(archive, entry)
 
     def _altered(self, how: str) -> StorageError:
         return StorageError(f"{self.title} has been altered: {how}.")

@@ -49,7 +49,11 @@ def test_an_altered_bundle_is_refused_with_the_name_of_the_file(refused, study_b
     refused(zipped(files | {"tables/runs.csv": b"better"}), "'tables/runs.csv' doesn't match its checksum")
     refused(zipped(files | {"../extra": b""}), "'../extra' was added")
     refused(zipped({name: files[name] for name in files.keys() - {TEAM}}), f"'{TEAM}' was taken out")
-    refused(zipped(files, zipfile.ZIP_BZIP2), "compressed in a way")
+
+
+def test_arrays_that_numpy_would_unpack_without_bound_are_refused(refused, study_bundle):
+    nested = zipped({"history.npy": b""}, zipfile.ZIP_BZIP2)
+    refused(forged(study_bundle, {HISTORY: lambda _: nested}), "compressed in a way")
 
 
 def test_other_zip_files_and_newer_bundles_are_told_apart(refused):
