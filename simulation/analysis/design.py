@@ -56,9 +56,9 @@ class Design:
     def __init__(self, runs: Sequence[RunOutcome]) -> None:
         self.runs = runs
         keys = sorted({key for run in runs for key in run.axes})
-        columns = {key: _levels([run.axes.get(key) for run in runs]) for key in keys}
-        configs = [run.config for run in runs]
-        axes = [Axis(key, tuple(dict.fromkeys(columns[key])), SettingLabels(key, configs)) for key in keys]
+        labels = {key: SettingLabels(key, (run.config for run in runs)) for key in keys}
+        columns = {key: _levels([run.axes.get(key) for run in runs], labels[key]) for key in keys}
+        axes = [Axis(key, tuple(dict.fromkeys(columns[key])), labels[key]) for key in keys]
         self.axes = sorted((axis for axis in axes if len(axis.levels) > 1), key=_axis_order)
         found: dict[tuple[int, ...], ConditionRuns] = {}
         for index, run in enumerate(runs):
@@ -84,11 +84,11 @@ def describe(levels: Levels, axes: Iterable[Axis]) -> Labelled:
 def condition_name(run: RunOutcome) -> Labelled:
     """A run's condition as it is stored, with a label in the words that the settings declare."""
     phrases = [
-        SettingLabels(key, [run.config]).phrase(value).label
+        labels.phrase(value).label
         for key, value in run.axes.items()
-        if not isinstance(value, list)
+        if (labels := SettingLabels(key, [run.config])).is_brief(value)
     ]
-    # A swept table goes by a number that only the stored name has.
+    # A long table goes by a number that only the stored name has.
     return Labelled(run.condition, ", ".join(phrases) if len(phrases) == len(run.axes) else "")
 
 
@@ -110,12 +110,15 @@ def _axis_order(axis: Axis) -> tuple[int, bool, bool]:
     return -len(axis.levels), isinstance(first, bool), isinstance(first, str)
 
 
-def _levels(values: list[Any]) -> list[Hashable]:
-    """A swept table, such as a robot's gaits, is too long to be a label, so it goes by its number."""
-    tables: dict[str, str] = {}
-    return [
-        tables.setdefault(repr(value), f"#{len(tables) + 1}")
-        if isinstance(value, list | tuple | dict)
-        else value
-        for value in values
-    ]
+def _levels(values: list[Any], labels: SettingLabels) -> list[Hashable]:
+    """A swept list goes by its number. People read the list itself if it is brief."""
+    lists: dict[str, Labelled] = {}
+
+    def numbered(value: Any) -> Labelled:
+        if (text := repr(value)) not in lists:
+            lists[text] = Labelled(
+                f"#{len(lists) + 1}", labels.value(value) if labels.is_brief(value) else ""
+            )
+        return lists[text]
+
+    return [numbered(value) if isinstance(value, list | tuple | dict) else value for value in values]

@@ -11,6 +11,8 @@ from simulation.core.settings import Setting, settings_by_name
 
 ConfigTable = Mapping[str, Any]
 
+_LONGEST_LIST_LABEL = 24  # in characters
+
 
 class Labelled(str):
     """Text for programs, such as "single_pool", that carries a label for people, such as "Single pool"."""
@@ -74,9 +76,13 @@ class SettingLabels:
             return str((vars(kind) if kind else {}).get("title") or value.replace("_", " ").capitalize())
         return label_of(value).replace("_", " ") if self._is_choice else label_of(value)
 
+    def is_brief(self, value: Any) -> bool:
+        """Whether it can stand in a legend or a sentence, as a robot's gaits cannot."""
+        return not isinstance(value, list | tuple | dict) or len(self.value(value)) <= _LONGEST_LIST_LABEL
+
     def amounts(self, *values: Any) -> str:
         """One value or several, with the unit."""
-        unit = "" if values[-1] == [] else self.unit
+        unit = "" if values[-1] == [] or isinstance(values[-1], str) else self.unit
         return f"{', '.join(map(self.value, values))} {unit}".rstrip()
 
     def phrase(self, value: Any) -> Labelled:

@@ -81,8 +81,25 @@ def test_what_a_missing_plug_in_declared_goes_by_its_key():
 def test_a_stored_condition_gets_a_label():
     run = outcome(1, axes={"condition": "A", "method.kind": "cma_es"}, condition="A, method = cma_es")
     assert (condition_name(run), condition_name(run).label) == ("A, method = cma_es", "A, CMA-ES")
-    numbered = replace(run, axes={"world.gaits": [[0, 5]]}, condition="gaits = #2")
+    numbered = replace(run, axes={"world.gaits": [[0, 5]] * 31}, condition="gaits = #2")
     assert condition_name(numbered).label == "gaits = #2"
+    brief = replace(run, axes={"world.obstacles": [[300.0, 400.0, 50.0]]}, condition="obstacles = #2")
+    assert condition_name(brief).label == "discs = [[300, 400, 50]] mm"
+
+
+def test_a_swept_list_reads_as_itself_if_it_is_brief_and_its_number_has_no_unit():
+    speeds = ([], [1.0, 1.0, 0.7], [0.125] * 12)
+    report = Report([outcome(1, axes={"world.predator_speeds": each}) for each in speeds])
+    assert [report.design.name(condition) for condition in report.design.conditions] == [
+        f"unequal speeds = {text}" for text in ("none", "[1, 1, 0.7]", "#3")
+    ]
+    summary = report.table("summary")
+    assert [row[0] for row in summary.cells()] == ["none", "[1, 1, 0.7]", "#3"]
+    assert [row["world.predator_speeds"] for row in csv.DictReader(io.StringIO(summary.to_csv()))] == [
+        "#1",
+        "#2",
+        "#3",
+    ]
 
 
 @pytest.mark.parametrize("key", ["condition", *(setting.name for setting in describe(Config))])
