@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 import tomli_w
 
 from simulation.config.errors import shown
-from simulation.config.model import Config, parse_config
+from simulation.config.model import ALL_SECTIONS, NAME_AND_SIZE, Config, parse_config
 from simulation.config.new_input import accept
 from simulation.core import limits
 from simulation.core.settings import ConfigError
 
 PRESET_FOLDER = Path(__file__).with_name("config") / "presets"
-STUDY_FILE = "study.json"  # in an output folder
+STUDY_FILE, CONFIG_FILE = "study.json", "config.toml"  # in an output folder
 FIRST_PRESET = "quickstart"
 # tomllib needs time and memory by the square of a dotted key's length, so such a key must not reach it.
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
@@ -66,6 +66,9 @@ def load_config(
         if not (key and equals):
             raise ConfigError(f"--set takes key=value, such as world.predators=4, not {shown(override)}.")
         changes[key] = value if key == "name" and not value.startswith(('"', "'")) else parse_value(value)
+        if key in ALL_SECTIONS and changes[key] == {}:  # it would seem to clear the section, as sweep={} does
+            advice = "curriculum.stages=0 switches it off" if key == "curriculum" else "Name its settings"
+            raise ConfigError(f"--set {key}={{}} would change nothing. {advice}.", key)
     return new_config(source, changes, is_stored=is_stored)
 
 
@@ -87,12 +90,13 @@ def parse_toml(text: str) -> dict[str, Any]:
 def parse_value(text: str) -> Any:
     """One value as it is typed on a command line: as in TOML, but text needs no quotes."""
     try:
-        return parse_toml(f"value = {text}")["value"]
+        table = parse_toml(f"value = {text}")
     except ConfigError:
         # Splitting [500, 1,000] at its commas would make three values of two.
         if not (text.startswith("[") and text.endswith("]")) or re.search(r"\[|\d,0\d", text[1:]):
             return text
         return [parse_value(item.strip()) for item in text[1:-1].split(",")]
+    return table["value"] if len(table) == 1 else text  # further lines must not be dropped
 
 
 def to_toml(config: Config) -> str:
@@ -105,6 +109,8 @@ def _read(source: str | Path) -> str:
     is_preset = str(source).casefold() in names and not Path(source).is_file()
     path = PRESET_FOLDER / f"{str(source).casefold()}.toml" if is_preset else Path(source)
     try:
+        if (path / STUDY_FILE).is_file():
+            raise ConfigError(f"{source} is an output folder. Its config is {path / CONFIG_FILE}.")
         with path.open(encoding="utf-8-sig") as file:
             return file.read(limits.MAX_CONFIG_BYTES + 1)
     except FileNotFoundError:
@@ -121,7 +127,7 @@ def _has_run_beside(file: Path, config: Config) -> bool:
         stored = parse_config(json.loads((file.parent / STUDY_FILE).read_bytes())["config"])
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return False
-    size = {key: getattr(config, key) for key in ("name", "generations", "episode_budget", "replications")}
+    size = {key: getattr(config, key) for key in NAME_AND_SIZE}
     return file.is_file() and stored.model_copy(update=size) == config
 
 

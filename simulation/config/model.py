@@ -30,6 +30,8 @@ SECTIONS = FAMILIES
 TASK_SECTIONS = ("controller", "objective", "curriculum")
 ALL_SECTIONS = (*SECTIONS, *TASK_SECTIONS)
 DEFAULT_KINDS = {"world": "khepera", "method": "multiple_pools"}
+# A config that differs from another only in these is the same study, and can go on from its runs.
+NAME_AND_SIZE = ("name", "generations", "episode_budget", "replications")
 
 
 class Config(Settings):
@@ -387,4 +389,6 @@ def _parse_task_section(section: str, table: Any, kind: type[Settings], world: W
     try:
         return kind.model_validate(table)
     except ValidationError as error:
-        raise explain(error, kind, f"{section}.", neighbours={}) from None
+        neighbours = {"world": type(world), **task_sections(type(world))}
+        del neighbours[section]
+        raise explain(error, kind, f"{section}.", neighbours=neighbours) from None

@@ -4,11 +4,10 @@ import re
 
 import tomli_w
 
-from simulation.config.model import Config
+from simulation.config.model import NAME_AND_SIZE, Config
 from simulation.config_files import parse_toml
 from simulation.storage.configs import parse_stored, size_difference, study_difference
 
-_MAY_CHANGE = ("name", "generations", "episode_budget", "replications")
 _VALUE = r"""(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s#]+)"""
 
 
@@ -17,7 +16,7 @@ def updated(data: bytes, config: Config) -> bytes | None:
     try:
         text = data.decode()
         written = _parsed(text)
-        for name in _MAY_CHANGE:
+        for name in NAME_AND_SIZE:
             if getattr(written, name) != getattr(config, name):
                 text = _with_setting(text, name, getattr(config, name))
         written = _parsed(text)

@@ -48,11 +48,13 @@ def _science(run: Config) -> dict[str, Any]:
 
 
 def _design(study: Config) -> dict[str, Any]:
-    return {"sweep": list(study.sweep.items()), "conditions": list(study.conditions)}
+    swept = {f"sweep.{key}": values for key, values in study.sweep.items()}
+    return swept | {"the order of the sweep": list(study.sweep), "conditions": list(study.conditions)}
 
 
 def _difference(there: dict[str, Any], here: dict[str, Any]) -> str:
     for key in there | here:
         if there.get(key) != here.get(key):
-            return f"{key} is {shown(there.get(key))} there and {shown(here.get(key))} here"
+            theirs, ours = (shown(table[key]) if key in table else "not set" for table in (there, here))
+            return f"{key} is {theirs} there and {ours} here"
     return ""

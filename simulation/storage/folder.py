@@ -74,6 +74,10 @@ class Folder:
         files = FolderFiles(self.path)
         if self.path.is_file():
             raise self._refusal("is a file")
+        if self.path.suffix.lower() in layout.FILE_ENDINGS and not self.path.exists():
+            raise StorageError(
+                f"{self.path} would be a folder. Name a folder, and make the file from it with predprey export."
+            )
         if not is_experiment(files):
             taken = [name for name in _OWN_NAMES if (self.path / name).exists()]
             if layout.CONFIG in files and not config_copy.updated(files.read(layout.CONFIG), self.config):
@@ -84,7 +88,10 @@ class Folder:
         stored = StoredExperiment(files)
         self._check_engine(stored.engine_version)
         if difference := study_difference(stored.config, self.config):
-            raise self._refusal(f"holds a different config: {difference}")
+            raise StorageError(
+                f"{self.path} holds a different config: {difference}. Choose another folder, or go on with its "
+                f"own, {self.path / layout.CONFIG}."
+            )
         if (held := stored.config.replications) > self.config.replications:
             raise self._refusal(f"holds {held} replications, more than {self.config.replications}")
         return stored

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 
 from simulation.config.sweep import PlannedRun
-from simulation.config_files import STUDY_FILE
+from simulation.config_files import CONFIG_FILE, STUDY_FILE
 
 FORMAT = 2
+FILE_ENDINGS = (".zip", ".html")  # of a bundle, and of a single page
 
 STUDY = STUDY_FILE  # the format, the engine version and the config, by which a folder is recognised
 EXPERIMENT = "experiment.json"  # the notes and the config
-CONFIG = "config.toml"
+CONFIG = CONFIG_FILE
 RESULTS = "results.json"
 MANIFEST = "manifest.json"  # only in a bundle
 README = "README.txt"  # only in a bundle

@@ -1,6 +1,7 @@
 """Writes an experiment in the form that a path asks for: a bundle, a single page or a folder."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -10,6 +11,7 @@ from pathlib import Path
 from simulation.config.model import Config
 from simulation.storage.errors import StorageError
 from simulation.storage.files import replacing
+from simulation.storage.layout import FILE_ENDINGS
 from simulation.storage.merging import merge
 from simulation.storage.runs import StoredRun
 from simulation.storage.writing import write_bundle
@@ -17,21 +19,8 @@ from simulation.storage.writing import write_bundle
 # A page is made of the app's templates, which need Django and a database. In a process of its own, the app
 # gets a scratch one, and the caller's program is left without either.
 _PAGE_PROGRAM = "predprey_site.single_file"
-# Someone who writes one of these expects a file, and would be puzzled by a folder of that name.
-_OTHER_FILES = (
-    ".tar",
-    ".gz",
-    ".tgz",
-    ".7z",
-    ".json",
-    ".csv",
-    ".toml",
-    ".npz",
-    ".pdf",
-    ".htm",
-    ".txt",
-    ".pkl",
-)
+# Someone who writes such an ending expects a file, and would be puzzled by a folder of that name.
+_FILE_ENDING = re.compile(r"\.(?:[a-z]{2,4}|7z|bz2|h5|mp4)")
 
 
 def save(
@@ -39,7 +28,7 @@ def save(
 ) -> None:
     """A file is replaced. A folder must be new, or hold the same study, whose further runs it keeps."""
     ending = path.suffix.lower()
-    if ending in _OTHER_FILES and not path.is_dir():
+    if ending not in FILE_ENDINGS and _FILE_ENDING.fullmatch(ending) and not path.is_dir():
         raise StorageError(
             f"The name must end in .zip or .html, or be a folder's, and {path.name!r} is neither."
         )

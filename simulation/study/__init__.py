@@ -14,7 +14,7 @@ from simulation.config.model import Config
 from simulation.config.sweep import PlannedRun, expand
 from simulation.storage.folder import Folder, open_folder
 from simulation.study.runs import StudyRun
-from simulation.study.scheduling import Compiling, evolve_all
+from simulation.study.scheduling import WillCompile, evolve_all
 from simulation.study.shards import Shard
 
 _SAVE_EVERY_SECONDS = 1.0
@@ -77,7 +77,7 @@ class Study:
         try:
             with closing(evolve_all(unfinished, threads or cpu_count())) as events:
                 for index, event in events:
-                    if isinstance(event, Compiling):
+                    if isinstance(event, WillCompile):
                         report(progress._replace(compiling=True))
                         continue
                     before = self.runs[index]

@@ -22,11 +22,11 @@ from simulation.evolution.driver import Evolution
 from simulation.study.runs import StudyRun, Turn, take_turn
 
 
-class Compiling:
+class WillCompile:
     """A run's next turn begins by compiling a kernel, or by loading it from the cache."""
 
 
-Event = tuple[int, Turn | Compiling | Exception]  # a run's index, and what became of its turn
+Event = tuple[int, Turn | WillCompile | Exception]  # a run's index, and what became of its turn
 
 _TURN_SECONDS_HERE = 0.25  # short, for a lively progress bar
 _TURN_SECONDS_ELSEWHERE = 1.0  # long, beside the time to unpack a checkpoint
@@ -43,7 +43,7 @@ def _here(runs: Mapping[int, StudyRun], threads: int) -> Generator[Event]:
             evolution = Evolution(run.plan.config, run.checkpoint, threads)
             while True:
                 if not evolution.is_compiled:
-                    yield index, Compiling()
+                    yield index, WillCompile()
                 yield index, (turn := take_turn(evolution, _TURN_SECONDS_HERE))
                 if turn.result:
                     break
@@ -57,7 +57,7 @@ def _in_processes(runs: Mapping[int, StudyRun], threads: int) -> Generator[Event
     waiting = deque(runs)
     checkpoints = {index: run.checkpoint for index, run in runs.items()}
     may_compile: set[int] = set()
-    under_way: dict[Future[Turn | Compiling], int] = {}
+    under_way: dict[Future[Turn | WillCompile], int] = {}
     try:
         while waiting or under_way:
             share = max(1, threads // (len(waiting) + len(under_way)))
@@ -79,12 +79,12 @@ def _in_processes(runs: Mapping[int, StudyRun], threads: int) -> Generator[Event
                 except Exception as error:
                     yield index, error
                     continue
-                if isinstance(turn, Compiling):
+                if isinstance(turn, WillCompile):
                     may_compile.add(index)
                 else:
                     may_compile.discard(index)
                     checkpoints[index] = turn.checkpoint
-                if isinstance(turn, Compiling) or turn.result is None:
+                if isinstance(turn, WillCompile) or turn.result is None:
                     waiting.appendleft(index)
                 yield index, turn
     finally:
@@ -93,11 +93,13 @@ def _in_processes(runs: Mapping[int, StudyRun], threads: int) -> Generator[Event
 
 def _turn_elsewhere(
     config: Config, checkpoint: bytes | None, threads: int, may_compile: bool
-) -> Turn | Compiling:
+) -> Turn | WillCompile:
     """A process can only tell of a compilation by coming back before it."""
     evolution = Evolution(config, checkpoint, threads)
     return (
-        take_turn(evolution, _TURN_SECONDS_ELSEWHERE) if may_compile or evolution.is_compiled else Compiling()
+        take_turn(evolution, _TURN_SECONDS_ELSEWHERE)
+        if may_compile or evolution.is_compiled
+        else WillCompile()
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from simulation.config.effects import settings_of, unmet_requirements
+from simulation.config.effects import no_effect, settings_of, unmet_requirements
 from simulation.config.model import Config
 from simulation.core.settings import ConfigError, Setting, settings_by_name
 
@@ -31,7 +31,7 @@ def probed_config(config: Config, settings: Mapping[str, Any]) -> Config:
     changed.world.check_scorable()
     for key, setting in settings_of(changed).items():
         if key in changes and (unmet := unmet_requirements(setting, changed)):
-            raise ConfigError(f"{key} has no effect unless {' and '.join(map(str, unmet))}.", key)
+            raise ConfigError(f"{key} has {no_effect(unmet)}", key)
     return changed
 
 

@@ -105,6 +105,9 @@ def test_a_failed_run_is_reported_with_its_reason(config_file, capsys, monkeypat
     [
         (["no-such.toml"], "neither a file nor a preset"),
         (["quickstart", "--set=world.predatorz=3"], "Did you mean world.predators"),
+        (["quickstart", "--set=controller.arena=round"], "Did you mean world.arena"),
+        (["quickstart", "--set=world.predators=4\nseed=3"], "world.predators must be a whole number"),
+        (["encircle", "--set=curriculum={}"], "would change nothing. curriculum.stages=0"),
         (["quickstart", "--threads=0"], "must be a whole number from 1"),
         (["quickstart", f"--out={__file__}"], "is a file"),
         (["quickstart", f"--out={__file__}/inside"], "cannot be written"),

@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -34,8 +35,27 @@ def test_results_that_never_had_a_folder_save_as_one_that_resumes(study, tmp_pat
     assert simulation.evolve(single, out=tmp_path / "out", progress=False).runs() == results.runs()
     with pytest.raises(StorageError, match="different config"):
         simulation.evolve(single.changed({"seed": 2}), progress=False).save(tmp_path / "out")
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.tar.gz", "out.PNG", "out.xlsx"])
+def test_a_name_that_promises_another_file_does_not_become_a_folder(folder, tmp_path, name):
     with pytest.raises(StorageError, match=r"must end in \.zip or \.html"):
-        results.save(tmp_path / "out.csv")
+        simulation.load(folder).save(tmp_path / name)
+    assert not (tmp_path / name).exists()
+
+
+def test_a_study_is_not_evolved_into_a_folder_with_the_name_of_a_bundle(study, tmp_path):
+    with pytest.raises(StorageError, match="would be a folder"):
+        simulation.evolve(study, out=tmp_path / "out.zip")
+    assert not (tmp_path / "out.zip").exists()
+
+
+def test_a_folder_of_another_study_says_what_differs_and_where_its_config_is(study, folder):
+    reason = r"sweep.world.predators is \[2, 3\] there and not set here.*its own, .*config\.toml"
+    with pytest.raises(StorageError, match=reason):
+        simulation.evolve(study.changed({"sweep": {}}), out=folder)
+    with pytest.raises(simulation.ConfigError, match=r"is an output folder. Its config is .*config\.toml"):
+        simulation.evolve(folder)
 
 
 def test_an_unfinished_study_loads_as_it_is(study, folder, monkeypatch):
@@ -99,6 +119,26 @@ def test_a_folder_opens_however_it_was_zipped(folder, tmp_path, named, extras):
     files = {named(name): data for name, data in files_in(folder).items()}
     (tmp_path / "a.zip").write_bytes(zipped(extras | files))
     assert simulation.load(tmp_path / "a.zip").runs() == simulation.load(folder).runs()
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_folder_opens_however_it_was_compressed(folder, tmp_path, method):
+    (tmp_path / "a.zip").write_bytes(zipped(files_in(folder), method))
+    assert simulation.load(tmp_path / "a.zip").runs() == simulation.load(folder).runs()
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_file_that_is_longer_than_it_says_is_never_unpacked_whole(tmp_path, method):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", method) as lying:
+        lying.writestr("study.json", bytes(2**24))
+        lying.getinfo("study.json").file_size = 10
+    tracemalloc.start()
+    try:
+        with pytest.raises(StorageError, match="damaged"):
+            simulation.load(tmp_path / "a.zip")
+        assert tracemalloc.get_traced_memory()[1] < 2**24
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_bundle_can_be_unpacked_extended_and_zipped_again(study, folder, tmp_path):
