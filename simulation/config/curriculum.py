@@ -133,7 +133,7 @@ class Curriculum(Settings):
                 self.task_at(stage, full).world.check_scorable()
             except ConfigError as error:
                 key = f"curriculum.{START}{error.key}" if error.key in self.starts else "curriculum"
-                raise ConfigError(f"In stage {stage} of the curriculum, {error}", key) from None
+                raise ConfigError(f"In stage {stage} of the curriculum: {error}", key) from None
 
 
 @cache

@@ -141,6 +141,7 @@ def _forgotten_switches(
     """A table may keep a value that it switches off itself, as one that lists every setting has to."""
     written = _by_dotted_key(table)
     stated = written.keys() | changes.keys() | {key for one in planned for key in one.changes}
+    stated |= {".".join(key.split(".")[:2]) for key in stated}  # any starting value states curriculum.start
     for key in written:
         if key not in changes:
             unmet = never_met(key, [one.config for one in planned if key not in one.changes])

@@ -73,7 +73,12 @@ def equals(key: str, value: Any) -> Requirement:
 
 
 def above(key: str, bound: float) -> Requirement:
-    return Requirement(key, f"is above {bound}", lambda config: attrgetter(key)(config) > bound)
+    """At any stage of the curriculum."""
+
+    def is_met(config: Any) -> bool:
+        return bool(max(attrgetter(key)(config), config.curriculum.starts.get(key, bound)) > bound)
+
+    return Requirement(key, f"is above {bound}", is_met)
 
 
 def setting(

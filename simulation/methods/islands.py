@@ -28,6 +28,11 @@ _MISSES_SCORE = Requirement(
     "is one in which an episode without a capture scores",
     lambda config: config.world.misses_score,
 )
+_WEIGHS_SCORE = Requirement(
+    "objective.score",
+    "is not 0",
+    lambda config: config.objective.score or config.curriculum.starts.get("objective.score"),
+)
 _MUTATIONS_FALL = Requirement(
     "method.first_mutations",
     "is above method.last_mutations",
@@ -63,7 +68,7 @@ class IslandsSettings(GeneticSettings):
         True,
         "Only captures score",
         "Selection weighs the tally captured_score in place of score, so that no island settles for a long chase.",
-        only_if=[_MISSES_SCORE],
+        only_if=[_MISSES_SCORE, _WEIGHS_SCORE],
     )
     first_mutations: float = setting(
         1.0,
@@ -87,11 +92,11 @@ class IslandsSettings(GeneticSettings):
     )
 
     def selects_by(self, objective: Objective) -> Objective:
-        if not self.only_captures:
-            return objective
-        return objective.model_copy(
+        of_captures = objective.model_copy(
             update={"score": 0.0, "captured_score": objective.score + objective.captured_score}
         )
+        # If the two weights cancel, only misses were to count, and nothing would be left to select by.
+        return of_captures if self.only_captures and of_captures.weights else objective
 
     def mutations_in(self, generation: int) -> float:
         return max(math.ldexp(self.first_mutations, -(generation // self.half_life)), self.last_mutations)

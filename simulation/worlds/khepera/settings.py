@@ -31,12 +31,10 @@ _PER_SENSOR = (SENSORS, SENSORS)
 
 _HAS_PREDATORS = above("world.predators", 0)
 _LEARNS = equals("world.learning", True)
-_SCATTERS = Requirement(
-    "world.scattered_obstacles",
-    "is above 0",
-    lambda config: (
-        config.world.scattered_obstacles or config.curriculum.starts.get("world.scattered_obstacles")
-    ),
+_HAS_WALLS = Requirement(
+    "world.arena",
+    "is square or round, or has inner walls",
+    lambda config: config.world.arena != "wrapped" or config.world.walls,
 )
 _METHOD_MUTATES = Requirement(
     "method.kind", "is one that mutates genes", lambda config: config.method.mutates
@@ -155,7 +153,7 @@ class KheperaSettings(WorldSettings):
         "They may overlap each other.",
         unit="mm",
         between=(1, 25_000),
-        only_if=[_SCATTERS],
+        only_if=[above("world.scattered_obstacles", 0)],
     )
     body_mm: float = setting(
         55.0, "Body diameter", "Every robot is a disc.", unit="mm", source="paper", between=(10, 500)
@@ -274,6 +272,7 @@ class KheperaSettings(WorldSettings):
         source="assumed",
         between=(0, 1000),
         items=_PER_SENSOR,
+        only_if=[_HAS_WALLS],
     )
     wall_falloff_mm: float = setting(
         47.9,
@@ -282,6 +281,7 @@ class KheperaSettings(WorldSettings):
         unit="mm",
         source="assumed",
         between=(0, 1000),
+        only_if=[_HAS_WALLS],
     )
     wall_ramp_mm: float = setting(
         13.7,
@@ -290,6 +290,7 @@ class KheperaSettings(WorldSettings):
         unit="mm",
         source="assumed",
         between=(0.1, 1000),
+        only_if=[_HAS_WALLS],
     )
     robot_reach_mm: Numbers = setting(
         (25.5, 25.3, 24.1, 21.9, 25.8, 28.6, 24.2, 28.7),

@@ -65,7 +65,7 @@ def test_the_pilot_of_a_curriculum_is_accepted():
         ),
         ({"objective.khepera.score": "0"}, "objective.khepera.score", "such as Weight of score = 1."),
         ({START: "1.2"}, START, "Prey speed at first has no effect, as “Prey speed” starts at"),
-        ({START: "0.001"}, "curriculum", "In stage 0 of the curriculum, “Episode length” must be"),
+        ({START: "0.001"}, "curriculum", "In stage 0 of the curriculum: “Episode length” must be"),
         (
             {"axis.key": "curriculum.start.world.prey_speed", "axis.text": "0.5, 9"},
             "study",

@@ -19,6 +19,7 @@ LEARNING = {"world.learning": True}
 ISLANDS = {"method.kind": "islands", "method.period": 1}
 PAL = {"method.kind": "pal", "method.sample_size": 2}
 CMA_ES = {"method.kind": "cma_es"}
+HEXAPODS = {"world.kind": "hexapod", "objective.closeness": 1}
 ZERO_SPEED = {"world.hold_rule": "zero_speed"}
 
 # A setting, another value for it, settings under which it counts, and each way of switching it off.
@@ -39,6 +40,7 @@ CASES = [
         ],
     ),
     ("world.light_range", 0.2, {}, [{"world.predators": 0}]),
+    ("world.wall_ramp_mm", 90, {"world.arena_mm": 400}, [{"world.arena": "wrapped"}]),
     ("world.shadows", False, {}, [{"world.predators": 1}]),
     ("world.hold_cycles", 8, {}, [ZERO_SPEED]),
     ("world.still_speed", 0.9, ZERO_SPEED, [{"world.hold_rule": "confined"}]),
@@ -49,6 +51,7 @@ CASES = [
     ("method.tournament_size", 9, {"method.selection": "tournament"}, [{"method.selection": "universal"}]),
     ("method.period", 2, ISLANDS, [{"method.islands": 1}]),
     ("method.clones", True, ISLANDS, [{"world.predators": 1}]),
+    ("method.only_captures", False, ISLANDS | HEXAPODS, [{"objective.score": 0}]),
     ("method.half_life", 1, ISLANDS | {"method.first_mutations": 8}, [{"method.last_mutations": 8}]),
     ("method.combinations", "sampled", PAL, [{"world.predators": 2}, {"method.sample_size": 1}]),
 ]

@@ -51,6 +51,17 @@ def test_what_would_not_run_as_meant_is_refused(text, message):
         labels(text)
 
 
+def test_a_faulty_start_is_the_only_mistake_of_its_curriculum():
+    with pytest.raises(ConfigError, match="must be a whole number") as refusal:
+        labels("[curriculum]\nstart.world.prey = 0\nstages = 2")
+    assert len(refusal.value.problems) == 1
+
+
+def test_a_setting_counts_if_it_does_in_an_early_stage():
+    fading = "world = {learning = true, learning_rate = 0}\ncurriculum.start.world.learning_rate = 1\n"
+    assert len(labels(fading + "sweep.world.inherit_learning = [true, false]")) == 2
+
+
 def test_deep_nesting_from_python_is_refused():
     with pytest.raises(ConfigError, match="too deeply"):
         configure(curriculum=reduce(lambda inner, _: {"a": inner}, range(5000), 1))

@@ -105,9 +105,9 @@ def test_a_start_and_the_curriculum_itself_can_be_swept():
         ({"start.world.predators": 2}, "start.world.predators is not a setting.*world.prey_speed"),
         ({"start.world.prey_speed": "slow"}, "must be a number from 0 to 5"),
         ({"start.world.prey": 1.5}, "must be a whole number"),
-        ({"start.world.prey_speed": 0}, "In stage 0 of the curriculum, .*cannot be told"),
-        ({"start.world.arena_mm": 120}, "In stage 0 of the curriculum, world.arena_mm must be at least"),
-        ({"start.objective.score": -1, "stages": 2}, "In stage 1 of the curriculum, objective has no weight"),
+        ({"start.world.prey_speed": 0}, "In stage 0 of the curriculum: .*cannot be told"),
+        ({"start.world.arena_mm": 120}, "In stage 0 of the curriculum: world.arena_mm must be at least"),
+        ({"start.objective.score": -1, "stages": 2}, "In stage 1 of the curriculum: objective has no weight"),
         (
             {"start.world.prey": 2, "advance": "earned", "tally": "luck"},
             "curriculum.tally must be one of score",
