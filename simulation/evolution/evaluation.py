@@ -12,6 +12,7 @@ from simulation.behaviour.totals import team_measures
 from simulation.config.model import Config
 from simulation.core.arrays import Array
 from simulation.core.episode import Episode
+from simulation.core.limits import MAX_GENES
 from simulation.core.streams import Stream
 from simulation.evolution.objective import fitness_of, total
 from simulation.evolution.scoring import Scorer
@@ -81,9 +82,8 @@ class Evaluator:
     ) -> EpisodeScores:
         """The team's first episodes (by default `test_episodes` of them), rounded up to whole lifetimes."""
         lives = self._lives(episodes or self.config.test_episodes)
-        return self._play(
-            self._checked(team)[None].repeat(lives, axis=0), np.arange(lives), self._stream, should_stop
-        )
+        picks = np.zeros(lives, np.intp)
+        return self._play(self._checked(team)[None], picks, np.arange(lives), self._stream, should_stop)
 
     def record(self, team: Array, episode: int, detail: bool = False) -> Episode:
         """The episode that earns `test(team).scores[episode]`. With `detail`, also what went on in each robot."""
@@ -108,12 +108,11 @@ class Evaluator:
             world, team = self.world.scripted()
             return self.in_world(world).test(team)
         lives, world = self._lives(self.config.test_episodes), self.world
-        genomes = world.genome.random(
-            self._stream.child("random teams"), lives * world.predators, world.genes
-        )
-        return self._play(
-            genomes.reshape(lives, world.predators, world.genes), np.arange(lives), self._stream
-        )
+        # Teams of the largest networks come round again after some thousands of lives, or they would fill memory.
+        count = min(lives, MAX_GENES // max(world.predators * world.genes, 1))
+        genomes = world.genome.random(self._stream.child("random teams"), count * world.predators, world.genes)
+        teams = genomes.reshape(count, world.predators, world.genes)
+        return self._play(teams, np.arange(lives) % count, np.arange(lives), self._stream)
 
     def without(self, member: int) -> Self:
         """The same episodes with one predator fewer. Pass it teams without that member."""
@@ -132,7 +131,8 @@ class Evaluator:
         """The fittest team on episodes kept for this purpose, the latest if they tie."""
         lives = self._lives(TRYOUT)
         stream = run_stream(self.config).child("choose")
-        tried = self._play(teams.repeat(lives, axis=0), np.tile(np.arange(lives), len(teams)), stream)
+        picks, life_numbers = np.divmod(np.arange(len(teams) * lives), lives)
+        tried = self._play(teams, picks, life_numbers, stream)
         totals = total(tried.tallies["fitness"].reshape(len(teams), -1))
         return teams[len(teams) - 1 - totals[::-1].argmax()]
 
@@ -162,15 +162,17 @@ class Evaluator:
     def _play(
         self,
         teams: Array,
+        picks: Array,
         life_numbers: Array,
         stream: Stream,
         should_stop: Callable[[], bool] = lambda: False,
     ) -> EpisodeScores:
+        """Each numbered life, lived by the team that is picked for it."""
         count, predators, genes = teams.shape
         members = np.arange(count * predators).reshape(count, predators)
         batch = Batch(
             teams.reshape(-1, genes),
-            members,
+            members[picks],
             life_numbers * self.lifetime,
             self.lifetime,
             stream,

@@ -23,7 +23,7 @@ def islands(world=(), **method):
 def told(method, state, wins_of_islands, generation=0):
     trial = method.ask(state, generation, Stream(1))
     wins = np.repeat(np.array(wins_of_islands, float), method.settings.population)
-    return method.tell(state, trial, Evaluation(-wins, wins=wins), generation, Stream(2))
+    return method.tell(state, trial, Evaluation(fitness=wins, scores=-wins), generation, Stream(2))
 
 
 def marked(state):
@@ -79,7 +79,13 @@ def test_an_episode_without_a_capture_wins_nothing(monkeypatch):
     [evaluation] = evaluations
     captured = evaluation.scores > 500
     assert 0 < captured.mean() == pytest.approx(row["capture_rate"])
-    assert np.array_equal(evaluation.wins, np.where(captured, evaluation.scores, 0))
+    assert np.array_equal(evaluation.fitness, np.where(captured, evaluation.scores, 0))
+
+
+def test_an_objective_of_misses_alone_is_selected_by_as_it_is():
+    config = config_of({"kind": "hexapod"}).changed({"objective.captured_score": -1, "generations": 2})
+    histories = [Evolution(config.changed({"method.only_captures": only})).advance() for only in (True, False)]
+    assert histories[0].tobytes() == histories[1].tobytes()
 
 
 def test_more_genomes_than_one_pool_may_hold_are_refused():
