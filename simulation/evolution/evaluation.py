@@ -110,7 +110,9 @@ class Evaluator:
         lives, world = self._lives(self.config.test_episodes), self.world
         # Teams of the largest networks come round again after some thousands of lives, or they would fill memory.
         count = min(lives, MAX_GENES // max(world.predators * world.genes, 1))
-        genomes = world.genome.random(self._stream.child("random teams"), count * world.predators, world.genes)
+        genomes = world.genome.random(
+            self._stream.child("random teams"), count * world.predators, world.genes
+        )
         teams = genomes.reshape(count, world.predators, world.genes)
         return self._play(teams, np.arange(lives) % count, np.arange(lives), self._stream)
 

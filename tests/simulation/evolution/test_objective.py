@@ -61,8 +61,8 @@ def test_the_final_team_is_the_fittest_and_not_the_one_that_scores_most():
 def test_weights_can_be_swept():
     study = simulation.configure(sweep={"objective.energy": [0, -0.5]})
     assert [(label, config.objective.weights) for label, _, config in conditions(study)] == [
-        ("energy = 0.0", {"score": 1}),
-        ("energy = -0.5", {"score": 1, "energy": -0.5}),
+        ("objective.energy = 0.0", {"score": 1}),
+        ("objective.energy = -0.5", {"score": 1, "energy": -0.5}),
     ]
 
 

@@ -25,7 +25,8 @@ def searched(score, generations, population=20):
     for generation in range(generations):
         stream = Stream().child(generation)
         trial = method.ask(state, generation, stream)
-        state = method.tell(state, trial, Evaluation(score(trial.genomes)), generation, stream)
+        scores = score(trial.genomes)
+        state = method.tell(state, trial, Evaluation(scores, scores), generation, stream)
     return state
 
 

@@ -84,7 +84,9 @@ def test_an_episode_without_a_capture_wins_nothing(monkeypatch):
 
 def test_an_objective_of_misses_alone_is_selected_by_as_it_is():
     config = config_of({"kind": "hexapod"}).changed({"objective.captured_score": -1, "generations": 2})
-    histories = [Evolution(config.changed({"method.only_captures": only})).advance() for only in (True, False)]
+    histories = [
+        Evolution(config.changed({"method.only_captures": only})).advance() for only in (True, False)
+    ]
     assert histories[0].tobytes() == histories[1].tobytes()
 
 

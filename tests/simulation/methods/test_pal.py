@@ -46,11 +46,13 @@ def test_alphas_have_the_best_mean_and_stay_until_the_next_punctuation():
     method, state = pal(population=6, sample_size=2, combinations="sampled")
     scores = np.ones((3, 6, 2))
     scores[:, 0], scores[[0, 1, 2], [3, 4, 5]] = (9, 0), (5, 5)
-    after = method.tell(state, method.ask(state, 0, Stream()), Evaluation(scores.ravel()), 0, Stream())
+    after = method.tell(
+        state, method.ask(state, 0, Stream()), Evaluation(scores.ravel(), np.zeros(scores.size)), 0, Stream()
+    )
     assert np.array_equal(after["champion"], state["pools"][[0, 1, 2], [3, 4, 5]])
     trial = method.ask(after, 1, Stream())
     assert np.array_equal(trial.genomes[trial.teams[0]], [after["pools"][0, 0], *after["champion"][1:]])
-    later = method.tell(after, trial, Evaluation(np.arange(18.0)), 1, Stream())
+    later = method.tell(after, trial, Evaluation(np.arange(18.0), np.zeros(18)), 1, Stream())
     assert np.array_equal(later["champion"], after["champion"])
 
 
