@@ -75,14 +75,16 @@ def test_a_restart_is_noticed_and_costs_open_pages_nothing(fresh, open_page, con
     watched = Watched(page, fresh)
     watched.expect_the_truth()
     page.goto("/new/")
-    page.get_by_label("Name", exact=True).fill("Typed before the restart")
     watched.run.get_by_role("textbox", name="Notes").fill("Worth keeping")
 
     server.interrupt()
     watched.expect_no_claims("Reconnecting")
+    page.get_by_label("Name", exact=True).fill("Typed during the restart")
     button(watched.run, "Save notes").click()
     button(watched.study, "Share").click()
-    complaints = [each.get_by_text("The server cannot be reached") for each in (watched.run, watched.study)]
+    complaints = [
+        each.get_by_text("The server cannot be reached") for each in (page, watched.run, watched.study)
+    ]
     for complaint in complaints:
         expect(complaint).to_be_visible()
 
@@ -95,7 +97,7 @@ def test_a_restart_is_noticed_and_costs_open_pages_nothing(fresh, open_page, con
     button(watched.run, "Save notes").click()
     expect(watched.run.get_by_text("Saved.", exact=True)).to_be_visible()
     button(page, "Start").click()
-    expect(page.get_by_role("heading", name="Typed before the restart")).to_be_visible()
+    expect(page.get_by_role("heading", name="Typed during the restart")).to_be_visible()
     forgive_failed_requests(console)
 
 

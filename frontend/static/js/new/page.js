@@ -11,6 +11,7 @@ import { watchTables } from "./tables.js";
 import { showTask, watchTask } from "./task.js";
 
 const TYPING_PAUSE_MS = 200;
+const RETRY_MS = 2000;
 
 const form = document.getElementById("experiment");
 let timer;
@@ -28,7 +29,9 @@ async function check() {
     showPreview(checked);
   } catch (error) {
     // Without an answer there is no forecast, but starting still checks everything.
-    if (error.name !== "AbortError") showFailure(error.message);
+    if (error.name === "AbortError") return;
+    showFailure(error.message);
+    if (error.isOutage || error.kind === "signed out") timer = setTimeout(check, RETRY_MS);
   }
 }
 
