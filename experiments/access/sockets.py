@@ -1,4 +1,4 @@
-"""The gate of `access.py` for websockets, which must also close when the right to them ends."""
+"""The gate of `pages.py` for websockets, which must also close when the right to them ends."""
 
 import asyncio
 import io

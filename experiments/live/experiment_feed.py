@@ -14,7 +14,10 @@ class ExperimentFeed(Feed):
         self._experiment = experiment
 
     def read(self) -> str:
-        return socket_text("experiment", payloads.experiment_snapshot(self._experiment))
+        snapshot = payloads.experiment_snapshot(self._experiment)
+        if not snapshot["runs"]:
+            raise Experiment.DoesNotExist
+        return socket_text("experiment", snapshot)
 
     def on_read(self, stored: str) -> None:
         self.show("experiment", stored)

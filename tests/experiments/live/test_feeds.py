@@ -4,7 +4,10 @@ from contextlib import suppress
 import pytest
 from channels.layers import get_channel_layer
 
+from experiments.live.experiment_feed import ExperimentFeed
 from experiments.live.feeds import Feed, viewing
+from experiments.models import Experiment
+from tests.support.factories import queued
 
 
 class EmptyFeed(Feed):
@@ -40,3 +43,10 @@ async def test_a_feed_ends_with_its_last_viewer_even_if_the_layer_swallows_the_c
     _, unfinished = await asyncio.wait(tasks, timeout=10)
     assert not unfinished
     assert not layer.groups.get("subject")
+
+
+def test_a_deleted_experiment_is_not_shown_as_one_without_runs(owner):
+    feed = ExperimentFeed(queued(owner))
+    Experiment.objects.all().delete()
+    with pytest.raises(Experiment.DoesNotExist):
+        feed.read()
