@@ -27,5 +27,6 @@ def with_label(mistake: ConfigError) -> str:
     """A mistake in a file: by its setting's label, as in the form, and by the key that finds it in the file."""
     setting, message = settings_by_key().get(mistake.key), str(mistake)
     if setting and message.startswith(f"{mistake.key} "):
-        return f"{setting.title} ({mistake.key}){message.removeprefix(mistake.key)}"
+        key = "" if setting.title.lower() == mistake.key else f" ({mistake.key})"
+        return setting.title + key + message.removeprefix(mistake.key)
     return message
