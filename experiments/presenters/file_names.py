@@ -11,7 +11,7 @@ _LONGEST_PART_BYTES = 80
 def download_name(source: Experiment | Run, ending: str, what: str = "") -> str:
     """Such as "охота-report.zip", or "охота-predators-3-r2-run17-history.csv" for one of several runs."""
     experiment = source.experiment if isinstance(source, Run) else source
-    parts = [_words(experiment.name) or f"experiment-{experiment.pk}"]
+    parts = [_words(experiment.name) or _words(f"experiment {experiment.pk or ''}")]
     if isinstance(source, Run) and experiment.runs.count() > 1:
         # Conditions may differ only in what a file's name loses, so the run's number tells them apart.
         parts += [_words(source.condition), f"r{source.replication}", f"run{source.pk}"]

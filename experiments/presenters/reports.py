@@ -21,6 +21,7 @@ from simulation.core.measures import Measure
 # The address of an output in a format, which may also be one of PAGE_FIGURES, or "html" for a page's table.
 # It is empty for one that is not on offer.
 Address = Callable[[str, str], str]
+FileName = Callable[[str, str], str]  # what a download is called, from its ending and what it holds
 
 PAGE_FIGURES = {"wide": PAGE_WIDTH_INCHES, "narrow": NARROW_WIDTH_INCHES}
 MEDIA_TYPES = {
@@ -95,7 +96,7 @@ def page_figure(report: Report, name: str, shape: str) -> bytes:
     return kept[1]
 
 
-def report_context(report: Report, address: Address) -> dict[str, Any]:
+def report_context(report: Report, address: Address, file_name: FileName) -> dict[str, Any]:
     """For the template studies/report.html."""
     sentences = [(one.verdict, one.sentence(report.measure)) for one in report.comparisons[:MOST_ROWS_SHOWN]]
     unfolded = len(sentences)
@@ -110,7 +111,7 @@ def report_context(report: Report, address: Address) -> dict[str, Any]:
         "summary": table_context(report.table("summary")),
         "sentences": sentences[:unfolded],
         "more_sentences": sentences[unfolded:],
-        "outputs": {name: _output(report, name, address) for name in report.tables},
+        "outputs": {name: _output(report, name, address, file_name) for name in report.tables},
     }
 
 
@@ -151,12 +152,12 @@ def _measure_groups(report: Report) -> dict[str, list[Measure]]:
     return groups
 
 
-def _output(report: Report, name: str, address: Address) -> dict[str, Any]:
+def _output(report: Report, name: str, address: Address, file_name: FileName) -> dict[str, Any]:
     downloads = [
         {
             "label": "LaTeX" if ending == "tex" else ending.upper(),
             "url": url,
-            "name": f"{report.stem(name)}.{ending}",
+            "name": file_name(ending, report.stem(name)),
         }
         for ending in report.formats(name)
         if (url := address(name, ending))

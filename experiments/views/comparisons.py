@@ -22,7 +22,6 @@ from experiments.views.report_files import output_addresses, output_response, zi
 from simulation.analysis.report import fair_clock
 
 MAX_EXPERIMENTS = 12
-ZIP_NAME = "comparison-report.zip"
 _HOW_MANY = f"Choose from 2 to {MAX_EXPERIMENTS} experiments to compare."
 
 
@@ -46,8 +45,8 @@ def compare_page(request: HttpRequest) -> HttpResponse:
         "zip_url": f"{reverse('compare_zip')}?{query}",
         "standing_url": f"{reverse('compare_standing')}?{query}",
         "standing": reported,
-        "zip_name": ZIP_NAME,
-        **reports.report_context(report, address),
+        "zip_name": _file_name("zip", "report"),
+        **reports.report_context(report, address, _file_name),
     }
     return render(request, "studies/compare.html", context)
 
@@ -67,13 +66,15 @@ def compare_standing(request: HttpRequest) -> JsonResponse:
 def compare_output(request: HttpRequest, output: str, ending: str) -> HttpResponse:
     experiments = _chosen(request)
     runs = side_by_side(experiments, curves=reports.wanted_curves(output, request.GET))
-    return output_response(request, runs, _clock(experiments), output, ending)
+    return output_response(request, runs, _clock(experiments), output, ending, _file_name)
 
 
 @require_safe
 def compare_zip(request: HttpRequest) -> HttpResponse:
     experiments = _chosen(request)
-    return zip_response(side_by_side(experiments, curves=True), _clock(experiments), ZIP_NAME)
+    return zip_response(
+        side_by_side(experiments, curves=True), _clock(experiments), _file_name("zip", "report")
+    )
 
 
 def _chosen(request: HttpRequest) -> list[Experiment]:
@@ -87,6 +88,10 @@ def _chosen(request: HttpRequest) -> list[Experiment]:
     if len(found) < len(wanted):
         raise Http404("One of these experiments does not exist, or is not shared with you.")
     return [found[pk] for pk in ids]
+
+
+def _file_name(ending: str, what: str) -> str:
+    return f"comparison-{what}.{ending}"
 
 
 def _clock(experiments: Sequence[Experiment]) -> str:

@@ -6,6 +6,7 @@ import threading
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from urllib.parse import urlencode
 
 from cachetools import LRUCache, cached
@@ -40,7 +41,8 @@ def experiment_output(request: HttpRequest, access: Access, output: str, ending:
     is_for_page = ending == "html" or _is_page_figure(request, ending)
     with nullcontext() if is_for_page else timed_download(access):
         runs = outcomes(access.experiment, curves=reports.wanted_curves(output, request.GET))
-        return output_response(request, runs, fair_clock(access.experiment.config), output, ending)
+        file_name = partial(download_name, access.experiment)
+        return output_response(request, runs, fair_clock(access.experiment.config), output, ending, file_name)
 
 
 @scoped()
@@ -67,7 +69,12 @@ def run_history(request: HttpRequest, access: Access, run: Run, ending: str) -> 
 
 
 def output_response(
-    request: HttpRequest, runs: Sequence[RunOutcome], against: str, name: str, ending: str
+    request: HttpRequest,
+    runs: Sequence[RunOutcome],
+    against: str,
+    name: str,
+    ending: str,
+    file_name: reports.FileName,
 ) -> HttpResponse:
     with _unknown_is_404():
         report = reports.chosen_report(runs, request.GET, against)
@@ -76,7 +83,7 @@ def output_response(
         if _is_page_figure(request, ending):
             figure = reports.page_figure(report, name, request.GET["shape"])
             return HttpResponse(figure, content_type=reports.MEDIA_TYPES["svg"])
-        return reports.attachment(report.file(name, ending), f"{report.stem(name)}.{ending}")
+        return reports.attachment(report.file(name, ending), file_name(ending, report.stem(name)))
 
 
 def output_addresses(report: Report, route: Callable[..., str], **query: list[int]) -> reports.Address:

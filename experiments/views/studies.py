@@ -34,14 +34,16 @@ def experiment_page(request: HttpRequest, access: Access) -> HttpResponse:
         return redirect(access.url("run", run_id=ids.popitem()[1]))
     report = reports.nearest_report(outcomes(experiment), request.GET, fair_clock(experiment.config))
     snapshot = experiment_snapshot(experiment)
+    address = output_addresses(report, partial(access.url, "output"))
+    file_name = partial(download_name, experiment)
     context = {
         "experiment": experiment,
         "snapshot": snapshot,
         "study": {"conditions": _grid_rows(report.design, ids), "snapshot": snapshot},
         "settings": described_settings(experiment.config),
         "zip_url": access.url("report_zip"),
-        "zip_name": download_name(experiment, "zip", "report"),
-        **reports.report_context(report, output_addresses(report, partial(access.url, "output"))),
+        "zip_name": file_name("zip", "report"),
+        **reports.report_context(report, address, file_name),
     }
     return render(request, "studies/experiment.html", context)
 

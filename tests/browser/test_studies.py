@@ -30,7 +30,7 @@ def test_a_study_goes_from_the_form_to_a_downloaded_figure(page):
     page.get_by_label("Measure", exact=True).select_option("stability_index")
     expect(page.locator("#sentences")).to_contain_text("Stability index")
     figure = downloaded(page, "the final results", "SVG")
-    assert figure.suggested_filename == "final-stability_index.svg"
+    assert figure.suggested_filename.endswith("-final-stability_index.svg")
     assert {"Stability index", "Predators"} <= set(ElementTree.parse(figure.path()).getroot().itertext())
 
     page.locator("#final-numbers summary").click()

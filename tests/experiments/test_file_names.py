@@ -45,3 +45,11 @@ def test_a_runs_history_is_named_after_it(owner, owner_client):
     assert owner_client.get(address)["Content-Disposition"].endswith(
         quote(f"охота-r2-run{run.pk}-history.csv")
     )
+
+
+def test_a_studys_tables_are_named_after_it(owner, owner_client):
+    study = f"/experiments/{evolved(owner, name='Охота', replications=2).pk}/"
+    name = "охота-summary-score.csv"
+    assert owner_client.get(f"{study}report/summary.csv")["Content-Disposition"].endswith(quote(name))
+    for page in (study, f"{study}page.html"):
+        assert f'download="{name}"' in owner_client.get(page).text

@@ -58,7 +58,7 @@ def test_the_page_shows_the_numbers_of_its_csv_and_names_as_text(study, owner_cl
     assert float(first["mean"]) == pytest.approx(sum(scores) / 3)
     assert f">{float(first['mean']):.1f}<" in page
     assert second["condition"] == "'=1+1"
-    assert download["Content-Disposition"] == 'attachment; filename="summary-score.csv"'
+    assert download["Content-Disposition"].endswith('-summary-score.csv"')
     assert "&lt;b&gt;two&lt;/b&gt;" in page
     assert "<b>two" not in page
 

@@ -3,6 +3,7 @@
 import base64
 import gzip
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -10,6 +11,7 @@ from pydantic_core import to_json
 
 from experiments.models import Experiment, Run
 from experiments.presenters import curves, payloads
+from experiments.presenters.file_names import download_name
 from experiments.presenters.overviews import overview_context
 from experiments.presenters.reports import PAGE_FIGURES, data_url, nearest_report, page_figure, report_context
 from experiments.presenters.single_file.assets import inline_modules, inline_styles
@@ -53,7 +55,7 @@ def study_page(
     """`episodes` are of the first replication, by condition. The experiment need not be in a database."""
     runs = {run.condition: run for run in report.design.runs}
     labelled = ((condition_name(runs[condition]).label, episode) for condition, episode in episodes)
-    context = _offline_context(report) | {
+    context = _offline_context(experiment, report) | {
         "replays": list(_replays(labelled)),
         "replication": min(run.replication for run in report.design.runs),
         "settings": described_settings(experiment.config),
@@ -72,7 +74,7 @@ def run_page(run: Run, episodes: Mapping[str, payloads.Payload]) -> str:
     return _render("run", run.experiment, context, [*STYLES, "css/run.css"])
 
 
-def _offline_context(report: Report) -> dict[str, Any]:
+def _offline_context(experiment: Experiment, report: Report) -> dict[str, Any]:
     """With no server behind the page, figures and tables are inside their addresses."""
 
     def address(name: str, file_format: str) -> str:
@@ -82,7 +84,7 @@ def _offline_context(report: Report) -> dict[str, Any]:
             return data_url(page_figure(report, name, file_format), "svg")
         return data_url(report.file(name, "csv"), "csv") if file_format == "csv" else ""
 
-    return report_context(report, address)
+    return report_context(report, address, partial(download_name, experiment))
 
 
 def _replays(labelled: Iterable[tuple[str, payloads.Payload]]) -> Iterator[Replay]:
