@@ -72,10 +72,13 @@ class _Timer:
             text=True,
         )
         stack.enter_context(self._process)
-        self.compiling = float(self._process.stdout.readline())
+        self.compiling = self._answer()
 
     def rate(self) -> float:
         print(file=self._process.stdin, flush=True)
+        return self._answer()
+
+    def _answer(self) -> float:
         return float(self._process.stdout.readline())
 
 

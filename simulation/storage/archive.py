@@ -50,7 +50,7 @@ def write_archive(file: IO[bytes], files: Iterable[tuple[str, bytes]]) -> None:
             # A bare ZipInfo has no date, so the same experiment always gives the same bytes.
             entry = zipfile.ZipInfo(name)
             entry.external_attr = 0o644 << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED, compresslevel=3)
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
 
         for name, data in files:
             add(name, data)

@@ -208,3 +208,17 @@ def test_a_form_can_be_sent_again_after_a_failure_a_stop_or_going_back(page, con
     expect(button(page, "Resume")).to_be_visible()
     assert all("ERR_FAILED" in complaint for complaint in console)
     console.clear()
+
+
+def test_a_click_before_the_scripts_have_come_acts_once_they_have(page, installation):
+    experiment, kept = installation.submit(tiny_config()), []
+    page.route("**/js/requests.js", lambda route: kept.append(route))
+    sent = posts_of(page)
+    page.goto(f"/experiments/{experiment}/", wait_until="commit")
+    button(page, "Pause").click()
+    while not kept:
+        page.wait_for_timeout(50)
+    assert not sent
+    kept[0].continue_()
+    expect(button(page, "Resume")).to_be_visible()
+    assert len(sent) == 1

@@ -3,6 +3,9 @@
  * Resume in place of Pause, the next row's Revoke, or a button of the next page. So for a moment the spot that
  * was clicked is covered (see controls.css), in every page of this site.
  *
+ * A click that comes before the page's modules have run would do nothing, or post a form that a script is meant to
+ * send. It is kept until they have.
+ *
  * This is no module, because it has to run before the page is first painted.
  */
 
@@ -62,6 +65,24 @@
   addEventListener("keydown", (event) => {
     const onAction = event.target instanceof Element && event.target.matches(ACTIONS);
     if (onAction && event.repeat && event.key === "Enter") event.preventDefault();
+  });
+
+  /** @type {HTMLButtonElement | undefined} */
+  let pressedEarly;
+
+  /** @param {MouseEvent} event */
+  const keepForLater = (event) => {
+    const button = event.target instanceof Element && event.target.closest("button");
+    if (!button) return;
+    event.preventDefault();
+    event.stopPropagation();
+    pressedEarly = button;
+  };
+
+  document.addEventListener("click", keepForLater, true);
+  document.addEventListener("DOMContentLoaded", () => {
+    document.removeEventListener("click", keepForLater, true);
+    pressedEarly?.click();
   });
 
   coverLastClick();

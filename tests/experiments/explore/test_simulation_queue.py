@@ -14,61 +14,62 @@ def gate():
     event.set()
 
 
-def ask(bench, key, work, experiment=1, patience=30, admit=lambda: None):
-    return bench.result(key, work, experiment=experiment, patience=patience, admit=admit)
+def ask(queue, key, work, experiment=1, patience=30, admit=lambda: None):
+    return queue.result(key, work, experiment=experiment, patience=patience, admit=admit)
 
 
-def start(bench, key, work, **options):
+def start(queue, key, work, **options):
     with pytest.raises(Unfinished):
-        ask(bench, key, work, patience=0, **options)
+        ask(queue, key, work, patience=0, **options)
 
 
 def test_work_is_done_and_admitted_once_however_often_it_is_asked_for(gate):
-    bench, calls = SimulationQueue(1), []
+    queue, calls = SimulationQueue(1), []
 
     def work():
         calls.append("worked")
         return gate.wait()
 
     for _ in range(3):
-        start(bench, "key", work, admit=lambda: calls.append("admitted"))
+        start(queue, "key", work, admit=lambda: calls.append("admitted"))
     gate.set()
-    assert ask(bench, "key", work) is ask(bench, "key", work) is True
+    assert ask(queue, "key", work) is ask(queue, "key", work) is True
     assert calls == ["admitted", "worked"]
 
 
 def test_one_experiments_backlog_does_not_hold_up_another(gate):
-    bench = SimulationQueue(2)
+    queue = SimulationQueue(2)
     for key in range(simulation_queue.MOST_JOBS_OF_AN_EXPERIMENT):
-        start(bench, key, gate.wait)
+        start(queue, key, gate.wait)
     with pytest.raises(Overloaded):
-        ask(bench, "one more", gate.wait)
-    assert ask(bench, "another's", lambda: "done", experiment=2) == "done"
+        ask(queue, "one more", gate.wait)
+    assert ask(queue, "another's", lambda: "done", experiment=2) == "done"
 
 
 def test_a_failure_reaches_the_caller_and_is_not_remembered():
-    bench = SimulationQueue(1)
+    queue = SimulationQueue(1)
     with pytest.raises(ZeroDivisionError):
-        ask(bench, "key", lambda: 1 / 0)
-    assert ask(bench, "key", lambda: "mended") == "mended"
+        ask(queue, "key", lambda: 1 / 0)
+    assert ask(queue, "key", lambda: "mended") == "mended"
 
 
 def test_work_that_nobody_waits_for_any_more_is_dropped(gate, monkeypatch):
-    bench, begun, calls = SimulationQueue(1), threading.Event(), []
-    start(bench, "slow", lambda: begun.set() or gate.wait())
+    queue, begun, calls = SimulationQueue(1), threading.Event(), []
+    others = set(threading.enumerate())
+    start(queue, "slow", lambda: begun.set() or gate.wait())
     begun.wait()
     monkeypatch.setattr(simulation_queue, "ABANDONED_SECONDS", -1)
-    start(bench, "abandoned", lambda: calls.append("worked"))
+    start(queue, "abandoned", lambda: calls.append("worked"))
     gate.set()
-    for thread in threading.enumerate():
+    for thread in set(threading.enumerate()) - others:
         if thread.name == "simulation_queue":
             thread.join()
     assert calls == []
 
 
 def test_the_cache_forgets_the_oldest_results_when_it_is_full():
-    bench, third = SimulationQueue(1), bytes(simulation_queue.CACHE_BYTES // 3)
+    queue, third = SimulationQueue(1), bytes(simulation_queue.CACHE_BYTES // 3)
     for key in range(4):
-        ask(bench, key, lambda: third)
-    assert ask(bench, 3, lambda: b"again") is third
-    assert ask(bench, 0, lambda: b"again") == b"again"
+        ask(queue, key, lambda: third)
+    assert ask(queue, 3, lambda: b"again") is third
+    assert ask(queue, 0, lambda: b"again") == b"again"

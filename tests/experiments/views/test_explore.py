@@ -23,8 +23,8 @@ HEXAPOD = {"world.kind": "hexapod", "world.capture_distance": 120}
 @pytest.fixture(autouse=True)
 def empty_benches(monkeypatch):
     monkeypatch.setattr(explore, "POLL_SECONDS", 60)
-    for bench in explore.VISITOR_ALLOWANCES:
-        monkeypatch.setattr(bench, "result", SimulationQueue(2).result)
+    for queue in explore.VISITOR_ALLOWANCES:
+        monkeypatch.setattr(queue, "result", SimulationQueue(2).result)
 
 
 @pytest.fixture
