@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import tomli_w
 
 from simulation.config.errors import shown
-from simulation.config.model import ALL_SECTIONS, NAME_AND_SIZE, Config, parse_config
+from simulation.config.model import NAME_AND_SIZE, Config, parse_config
 from simulation.config.new_input import accept
+from simulation.config.sections import ALL_SECTIONS
 from simulation.core import limits
 from simulation.core.settings import ConfigError
 

@@ -15,14 +15,15 @@ from typing import Any, Self
 from django import forms
 from django.http import QueryDict
 
-from experiments.forms.entries import Entry, Kind, Task, is_start, table_like
+from experiments.forms.entries import Entry, Kind, TaskEntries, is_start, table_like
 from experiments.forms.labels import labelled
 from experiments.forms.settings import as_text, choice_title, field_for
 from experiments.forms.study import StudyRows, settings_by_key, typed_rows
 from experiments.limits import MAX_NOTES_CHARACTERS
 from simulation.config.effects import idle_settings, task_settings
-from simulation.config.model import SECTIONS, Config
+from simulation.config.model import Config
 from simulation.config.new_input import accept
+from simulation.config.sections import SECTIONS
 from simulation.config.sweep import StudyError
 from simulation.core.settings import ConfigError, Setting, Settings, describe
 from simulation.worlds.base import WorldSettings
@@ -109,7 +110,7 @@ class ConfigForm(forms.Form):
         return {entry.key: entry for entry in entries}
 
     @property
-    def tasks_by_world(self) -> list[tuple[Kind, Task]]:
+    def tasks_by_world(self) -> list[tuple[Kind, TaskEntries]]:
         return [(kind, self.tasks[kind.name]) for kind in self.kinds["world"]]
 
     def clean(self) -> dict[str, Any]:
@@ -188,14 +189,14 @@ class ConfigForm(forms.Form):
             )
         return entries
 
-    def _add_task(self, kind: str, world: type[WorldSettings]) -> Task:
+    def _add_task(self, kind: str, world: type[WorldSettings]) -> TaskEntries:
         tallies = describe(world.objective_type)
         titles = {tally.name: tally.title for tally in tallies}
         entries = {
             section: [self._add_field(setting, section, kind, titles) for setting in settings]
             for section, settings in task_settings(world).items()
         }
-        task = Task(tallies=tallies, **entries)
+        task = TaskEntries(tallies=tallies, **entries)
         # A weight or a threshold means something else in another world.
         for entry in chain(*entries.values()):
             entry.field.field.widget.attrs["data-unshared"] = True

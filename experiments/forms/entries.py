@@ -50,7 +50,7 @@ class Entry(NamedTuple):
             raise ConfigError(f"{error.key} of {self.key}{complaint}", self.key) from None
 
 
-class Task(NamedTuple):
+class TaskEntries(NamedTuple):
     """A world's fields for the controller, the objective and the curriculum."""
 
     controller: list[Entry]

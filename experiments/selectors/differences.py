@@ -7,8 +7,10 @@ from typing import Any
 from experiments.selectors.descriptions import changes_text, idle_keys
 from simulation.analysis.labels import ConfigTable, Labelled, SettingLabels
 from simulation.analysis.table import MISSING
-from simulation.config.model import TASK_SECTIONS, Config, dotted, parse_config
+from simulation.config.changes import dotted
+from simulation.config.model import Config, parse_config
 from simulation.config.plugins import PLUGINS
+from simulation.config.sections import TASK_SECTIONS
 from simulation.config.sweep import conditions
 from simulation.core.settings import ConfigError
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from simulation.config.effects import task_settings
-from simulation.config.model import SECTIONS, TASK_SECTIONS, Config
+from simulation.config.model import Config
+from simulation.config.sections import SECTIONS, TASK_SECTIONS
 from simulation.config.sweep import NAMED_IN_FULL
 from simulation.core.measures import Measure
 from simulation.core.settings import Setting, settings_by_name

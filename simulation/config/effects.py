@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from simulation.config.changes import dotted
 from simulation.config.curriculum import Curriculum, start_settings
-from simulation.config.model import ALL_SECTIONS, Config, dotted
+from simulation.config.model import Config
+from simulation.config.sections import ALL_SECTIONS
 from simulation.config.sweep import combinations
 from simulation.core.settings import Requirement, Setting, describe
 from simulation.methods.base import MethodSettings

@@ -1,35 +1,40 @@
 """An experiment's config: every setting, checked as a whole."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any, Self
 
 from pydantic import Field, SerializeAsAny, ValidationError, model_validator
 
-from simulation.config.curriculum import Curriculum, Task, flattened
-from simulation.config.errors import BadValue, explain, independent, shown, unknown_kind
+from simulation.config.changes import (
+    dotted,
+    with_changes,
+)
+from simulation.config.curriculum import Curriculum, Task
+from simulation.config.errors import BadValue, explain, independent, shown
 from simulation.config.plugins import (
-    FAMILIES,
     PLUGINS,
-    STAND_INS,
     Missing,
     broken_plugins,
     missing_reason,
     needed_plugins,
     stated_plugins,
 )
+from simulation.config.sections import (
+    ALL_SECTIONS,
+    DEFAULT_KINDS,
+    SECTIONS,
+    kind_named,
+    task_sections,
+)
 from simulation.config.sizes import check_generation, check_genes, check_history
 from simulation.core import limits
-from simulation.core.settings import ConfigError, KindSettings, Settings, equals, plain_word, refuse, setting
+from simulation.core.kinds import KindSettings
+from simulation.core.settings import ConfigError, Settings, equals, plain_word, refuse, setting
 from simulation.methods.base import MethodSettings
 from simulation.worlds.base import WorldSettings
 from simulation.worlds.tallies import Objective
 
-SECTIONS = FAMILIES
-# Tables without a kind of their own. What they may hold depends on the world.
-TASK_SECTIONS = ("controller", "objective", "curriculum")
-ALL_SECTIONS = (*SECTIONS, *TASK_SECTIONS)
-DEFAULT_KINDS = {"world": "khepera", "method": "multiple_pools"}
 # A config that differs from another only in these is the same study, and can go on from its runs.
 NAME_AND_SIZE = ("name", "generations", "episode_budget", "replications")
 
@@ -98,8 +103,11 @@ class Config(Settings):
             return self  # it was checked where it ran
         self.method.check(self.world)
         self.curriculum.check(self.task)
-        check_genes(self.method.teams_until(1, self.world.predators), self.world)
-        check_generation(self.method.teams_until(1, self.world.predators), self.episodes)
+        teams = self.method.teams_until(1, self.world.predators)
+        check_genes(teams, self.world)
+        check_generation(
+            teams, self.episodes, counting=self.counts_tallies(0) or self.objective.needs_counting
+        )
         if self.episode_budget:
             cheapest, dearest = self.episodes_until(1), self.episodes_until(limits.MAX_GENERATIONS)
             if not cheapest <= self.episode_budget <= dearest:
@@ -121,6 +129,17 @@ class Config(Settings):
     def task(self) -> Task:
         """The full task, which a curriculum leads up to."""
         return Task(self.world, self.objective)
+
+    def counts_tallies(self, stage: int) -> bool:
+        """Whether training in this stage needs the tallies that a kernel counts only on request."""
+        curriculum = self.curriculum
+        objective = curriculum.task_at(stage, self.task).objective
+        earning = stage < curriculum.last_stage and curriculum.advance == "earned"
+        return (
+            objective.needs_counting
+            or self.method.selects_by(objective).needs_counting
+            or (earning and curriculum.tally not in Objective.model_fields)
+        )
 
     def episodes_until(self, generation: int) -> int:
         """How many episodes evolution plays before this generation."""
@@ -185,11 +204,6 @@ def salvage(table: Mapping[str, Any]) -> tuple[Config | None, list[ConfigError]]
     return config, problems
 
 
-def kind_of(table: Mapping[str, Any], section: str) -> type[KindSettings]:
-    """The class of a stored config's world or method, or of its stand-in."""
-    return _kind(section, table[section]["kind"], stated_plugins(table))
-
-
 def _salvage(table: Mapping[str, Any]) -> tuple[Config | None, list[ConfigError]]:
     problems: list[ConfigError] = []
     while len(problems) < limits.MAX_LISTED_MISTAKES:
@@ -248,110 +262,6 @@ def _parse_until_a_mistake(table: Mapping[str, Any]) -> Config:
         ) from None
 
 
-def task_sections(world: type[WorldSettings]) -> dict[str, type[Settings]]:
-    """The settings of each of TASK_SECTIONS in a kind of world."""
-    return dict(zip(TASK_SECTIONS, (world.controller_type, world.objective_type, Curriculum), strict=True))
-
-
-def with_changes(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """A copy of a config's table with some settings changed, by dotted key.
-
-    A section that changes its kind keeps the settings that both kinds have, and drops the others.
-    """
-    result = dict(table)
-    for key, value in sorted(changes.items(), key=lambda change: not change[0].endswith(".kind")):
-        section, dot, name = key.partition(".")
-        if section == PLUGINS:
-            raise BadValue(f"{key[:80]} is not a setting: {PLUGINS} follows from the kinds.", key)
-        if not dot:
-            result[key] = value
-            continue
-        entries = result.get(section, {})
-        if not isinstance(entries, Mapping):
-            raise ConfigError(f"{key} is not a setting, as {section} holds a single value.", key)
-        if section == "sweep":
-            entries = dotted(entries)
-        elif section == "curriculum":
-            result[section] = flattened(entries) | flattened({name: value})
-            continue
-        elif section == "conditions" and not isinstance(value, Mapping):
-            name, value = _changed_condition(entries, name, value)
-        elif section in SECTIONS and name == "kind":
-            result |= _for_kind(result, section, value)
-            entries = result[section]
-        result[section] = {**entries, name: value}
-    return result
-
-
-def dotted(table: Mapping[str, Any]) -> dict[str, Any]:
-    """TOML reads an unquoted `world.prey = 2` as a table in a table; this gives it one key again."""
-    flat: dict[str, Any] = {}
-    for key, value in table.items():
-        nested = isinstance(value, Mapping)
-        section, dot, name = str(key).partition(".")
-        if nested and section == "curriculum":
-            key, value = section, flattened({name: value} if dot else value)
-        entries = {f"{key}.{name}": inner for name, inner in value.items()} if nested else {key: value}
-        if twice := entries.keys() & flat.keys():
-            raise ConfigError(f"{min(twice)} is given twice.", min(twice))
-        flat |= entries
-    return flat
-
-
-def _for_kind(table: Mapping[str, Any], section: str, name: Any) -> dict[str, Any]:
-    """The sections that a change of kind affects, with the settings that outlive it."""
-    entries, plugins = table.get(section, {}), stated_plugins(table)
-    old = _kind(section, entries.get("kind", DEFAULT_KINDS[section]), plugins)
-    new = _kind(section, name, plugins)
-    unshared = () if old is new else old.unshared + new.unshared
-    kept = {section: _shared({key: entries[key] for key in entries if key not in unshared}, old, new)}
-    if issubclass(old, WorldSettings) and issubclass(new, WorldSettings):
-        if not issubclass(old, Missing):
-            return kept | _without_defaults(table, old)
-        if not issubclass(new, Missing):
-            for part, kind in (("controller", new.controller_type), ("objective", new.objective_type)):
-                if isinstance(table.get(part), Mapping):
-                    kept[part] = _shared(table[part], old, kind)
-    return kept
-
-
-def _shared(entries: Mapping[str, Any], old: type[Settings], new: type[Settings]) -> dict[str, Any]:
-    """Nothing says which settings a missing kind has, so it is taken to have whichever there are."""
-    had, has = (entries if issubclass(kind, Missing) else kind.model_fields for kind in (old, new))
-    return {name: value for name, value in entries.items() if name in has or name not in had}
-
-
-def _without_defaults(table: Mapping[str, Any], world: type[WorldSettings]) -> dict[str, Any]:
-    """The task's sections with only what someone has chosen, which another world must then have or refuse."""
-    chosen = {}
-    for section, kind in task_sections(world).items():
-        if isinstance(entries := table.get(section), Mapping):
-            defaults = kind().model_dump()
-            chosen[section] = {
-                name: value for name, value in entries.items() if (name, value) not in defaults.items()
-            }
-    return chosen
-
-
-def _changed_condition(conditions: Mapping[str, Any], key: str, value: Any) -> tuple[str, Any]:
-    """The name and new table of the condition that `NAME.setting` is in. A name may itself hold dots."""
-    known = [name for name in conditions if key.startswith(f"{name}.")]
-    name = max(known, key=len, default=key.partition(".")[0])
-    changes = conditions.get(name, {})
-    if key == name or not isinstance(changes, Mapping):
-        return key, value  # for `parse_config` to refuse
-    return name, dotted(changes) | {key.removeprefix(f"{name}."): value}
-
-
-def _kind(section: str, name: Any, plugins: Collection[str] = ()) -> type[KindSettings]:
-    kinds, word = SECTIONS[section].all_kinds(), plain_word(name) if isinstance(name, str) else ""
-    if word in kinds:
-        return kinds[word]
-    if (key := f"{section}.{word}") in plugins:
-        return STAND_INS[section]
-    raise unknown_kind(section, name, kinds, broken_plugins([key]))
-
-
 def _parse_section(
     section: str, table: Any, plugins: Mapping[str, str], defaults: Mapping[str, Any]
 ) -> KindSettings:
@@ -364,10 +274,10 @@ def _parse_section(
             section,
         )
     word = table.get("kind", DEFAULT_KINDS[section])
-    kind = _kind(section, word, plugins)
+    kind = kind_named(section, word, plugins)
     known_defaults = {name: value for name, value in defaults.items() if name in kind.model_fields}
     neighbours: dict[str, Any] = {"": Config} | {
-        name: _kind(name, default) for name, default in DEFAULT_KINDS.items()
+        name: kind_named(name, default) for name, default in DEFAULT_KINDS.items()
     }
     neighbours |= task_sections(kind if issubclass(kind, WorldSettings) else neighbours["world"])
     del neighbours[section]

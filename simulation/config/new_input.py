@@ -9,13 +9,16 @@ from typing import Any
 
 import numpy as np
 
+from simulation.config.changes import dotted, with_changes
 from simulation.config.curriculum import Curriculum
 from simulation.config.effects import effective_settings, never_met, no_effect, own_values
 from simulation.config.errors import independent
-from simulation.config.model import ALL_SECTIONS, Config, dotted, salvage, with_changes
+from simulation.config.model import Config, salvage
+from simulation.config.sections import ALL_SECTIONS
 from simulation.config.sweep import Combination, StudyError, in_condition, salvage_combinations
+from simulation.core.kinds import KindSettings
 from simulation.core.limits import MAX_KEY_PARTS
-from simulation.core.settings import ConfigError, KindSettings, refuse
+from simulation.core.settings import ConfigError, refuse
 
 _NO_CURRICULUM = dotted({"curriculum": Curriculum().model_dump()})
 

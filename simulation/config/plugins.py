@@ -11,7 +11,8 @@ from typing import Annotated, Any, ClassVar, NoReturn
 from pydantic import Field
 
 from simulation.config.errors import BadValue
-from simulation.core.settings import ConfigError, KindSettings, Settings, plain_word
+from simulation.core.kinds import KindSettings
+from simulation.core.settings import ConfigError, Settings, plain_word
 from simulation.methods.base import MethodSettings
 from simulation.worlds.base import World, WorldSettings
 from simulation.worlds.tallies import Objective

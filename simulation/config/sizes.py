@@ -1,6 +1,7 @@
 """Refuses a config whose generations or history would not fit in memory."""
 
 from simulation.core.limits import (
+    MAX_COUNTED_EPISODES,
     MAX_EPISODES_PER_GENERATION,
     MAX_GENES,
     MAX_HISTORY_BYTES,
@@ -15,7 +16,7 @@ _FIGURE_BYTES = 72
 _GENE_BYTES = 4
 
 
-def check_generation(teams: int, episodes: int) -> None:
+def check_generation(teams: int, episodes: int, counting: bool) -> None:
     """Refuse a generation that is too large for memory."""
     if teams > MAX_TEAMS_PER_GENERATION:
         raise ConfigError(
@@ -23,10 +24,11 @@ def check_generation(teams: int, episodes: int) -> None:
             f"{MAX_TEAMS_PER_GENERATION:,} are allowed.",
             "method.population",
         )
-    if teams * episodes > MAX_EPISODES_PER_GENERATION:
+    most = MAX_COUNTED_EPISODES if counting else MAX_EPISODES_PER_GENERATION
+    if teams * episodes > most:
         raise ConfigError(
-            f"episodes must be at most {MAX_EPISODES_PER_GENERATION // teams:,} with {teams:,} teams in a "
-            f"generation, not {episodes:,}: memory allows {MAX_EPISODES_PER_GENERATION:,} episodes per "
+            f"episodes must be at most {most // teams:,} with {teams:,} teams in a "
+            f"generation, not {episodes:,}: memory allows {most:,} episodes per "
             "generation. Lower episodes or method.population.",
             "episodes",
         )

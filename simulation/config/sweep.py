@@ -6,8 +6,10 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from simulation.config.changes import with_changes
 from simulation.config.errors import shown
-from simulation.config.model import ALL_SECTIONS, Config, parse_config, with_changes
+from simulation.config.model import Config, parse_config
+from simulation.config.sections import ALL_SECTIONS
 from simulation.core import limits
 from simulation.core.settings import ConfigError, refuse
 

@@ -184,22 +184,15 @@ class Evolution:
 
     def _stage(self) -> _Stage:
         if self._staged is None or self._staged.number != self.stage:
-            curriculum = self.config.curriculum
-            settings, objective = curriculum.task_at(self.stage, self.config.task)
+            settings, objective = self.config.curriculum.task_at(self.stage, self.config.task)
             world = self._world if settings == self.config.world else self.evaluator.world_of(settings)
             selection = self.config.method.selects_by(objective)
-            earning = self.stage < curriculum.last_stage and curriculum.advance == "earned"
-            counting = (
-                selection.needs_counting
-                or objective.needs_counting
-                or (earning and curriculum.tally not in Objective.model_fields)
-            )
             self._staged = _Stage(
                 self.stage,
                 world,
                 None if objective.is_score else objective,
                 None if selection == objective else selection,
-                counting,
+                self.config.counts_tallies(self.stage),
             )
         return self._staged
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from simulation.core import limits
 from simulation.core.arrays import Array
-from simulation.core.settings import ConfigError, KindSettings, setting
+from simulation.core.kinds import KindSettings
+from simulation.core.settings import ConfigError, setting
 from simulation.core.streams import Stream
 from simulation.worlds.base import World, WorldSettings
 from simulation.worlds.tallies import Objective

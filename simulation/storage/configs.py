@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from operator import attrgetter
 from typing import Any
 
+from simulation.config.changes import dotted
 from simulation.config.errors import shown
-from simulation.config.model import Config, dotted, parse_config
+from simulation.config.model import Config, parse_config
 from simulation.config.plugins import PLUGINS, with_unknown_kinds_stated
 from simulation.config.sweep import conditions
 

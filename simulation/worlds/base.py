@@ -5,18 +5,20 @@ from __future__ import annotations
 import importlib
 import importlib.util
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from simulation.core.arrays import Array
 from simulation.core.episode import Episode
+from simulation.core.kinds import KindSettings
 from simulation.core.measures import Measure
-from simulation.core.settings import ConfigError, KindSettings, Settings
+from simulation.core.settings import ConfigError, Settings
 from simulation.core.streams import Stream
+from simulation.worlds.genome import Genome
 from simulation.worlds.tallies import Objective
 
 _USUAL_EPISODE_WORK = 4000
@@ -141,31 +143,6 @@ class WorldSettings(KindSettings):
     @classmethod
     def modules(cls) -> list[str]:
         return [f"{package}.settings" for package in super().modules() if _is_folder(package)]
-
-
-SettingsType = TypeVar("SettingsType", bound=WorldSettings)
-
-
-class Genome(ABC):
-    """How genomes are drawn and varied. Each call works on rows: one predator's genes, or a whole team's."""
-
-    dtype: ClassVar[np.dtype]
-
-    @abstractmethod
-    def random(self, stream: Stream, count: int, genes: int) -> Array:
-        """[count, genes] new genomes."""
-
-    @abstractmethod
-    def admits(self, genomes: Array) -> bool:
-        """Whether every gene is one that evolution could have made."""
-
-    @abstractmethod
-    def cross(self, stream: Stream, mothers: Array, fathers: Array) -> Array:
-        """Two children of each pair, in rows 2i and 2i + 1."""
-
-    @abstractmethod
-    def mutate(self, stream: Stream, genomes: Array) -> None:
-        """Change the genomes in place."""
 
 
 class Batch(NamedTuple):
@@ -336,40 +313,3 @@ class World(ABC):
 
 def build_world(settings: WorldSettings, stream: Stream) -> World:
     return settings.world_type()(settings, stream)
-
-
-def swap_genes(mothers: Array, fathers: Array, swapped: Array) -> Array:
-    """The two children of each pair, in rows 2i and 2i + 1, that result from swapping the marked genes."""
-    children = np.empty((2 * len(mothers), mothers.shape[1]), mothers.dtype)
-    children[0::2] = np.where(swapped, fathers, mothers)
-    children[1::2] = np.where(swapped, mothers, fathers)
-    return children
-
-
-def poses_of(rows: Array, lane: int) -> Array:
-    """One lane of a kernel's [frames, robots] rows, as an episode's poses."""
-    return np.stack([rows[name][..., lane] for name in ("x", "y", "cos", "sin")], axis=-1)
-
-
-def named_means(names: Sequence[str], sums: Array, divisors: Sequence[int]) -> dict[str, Array]:
-    """A kernel's [tallies, teams, episodes] sums over robots as `BatchScores.counted`. It may have counted none."""
-    return {
-        name: each / np.float32(divisor) for name, each, divisor in zip(names, sums, divisors, strict=False)
-    }
-
-
-def one_for_each_predator(settings: WorldSettings, name: str, entries: str) -> None:
-    """Refuse a setting that lists some of the predators, but not exactly all."""
-    if (count := len(getattr(settings, name))) not in (0, settings.predators):
-        raise ConfigError(
-            f"world.{name} must be empty or have {settings.predators} {entries}, one for each predator, not {count}.",
-            f"world.{name}",
-        )
-
-
-def without_member(settings: SettingsType, member: int, *names: str) -> SettingsType:
-    """The settings with one predator fewer, also in the named ones that list each predator."""
-    shorter = {
-        name: getattr(settings, name)[:member] + getattr(settings, name)[member + 1 :] for name in names
-    }
-    return settings.model_copy(update={"predators": settings.predators - 1, **shorter})

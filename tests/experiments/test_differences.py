@@ -1,5 +1,6 @@
 from experiments.selectors.differences import differing_settings
-from simulation.config.model import parse_config, with_changes
+from simulation.config.changes import with_changes
+from simulation.config.model import parse_config
 
 
 def stored(changes=None, **settings):

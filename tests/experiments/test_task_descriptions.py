@@ -2,7 +2,8 @@ from experiments.selectors.descriptions import described_settings, outline
 from experiments.selectors.differences import differing_settings
 from experiments.selectors.task_descriptions import curriculum_outlook, formula
 from simulation.analysis.labels import SettingLabels
-from simulation.config.model import TASK_SECTIONS, parse_config
+from simulation.config.model import parse_config
+from simulation.config.sections import TASK_SECTIONS
 
 ENCIRCLE = parse_config(
     {

@@ -1,6 +1,7 @@
 """Small configs, and what the driver alone makes of them. Nothing here needs Django."""
 
-from simulation.config.model import parse_config, with_changes
+from simulation.config.changes import with_changes
+from simulation.config.model import parse_config
 from simulation.evolution.driver import Evolution
 
 TINY = {"name": "Tiny", "generations": 3, "episodes": 1, "test_episodes": 100, "method": {"population": 8}}

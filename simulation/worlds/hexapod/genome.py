@@ -4,7 +4,7 @@ import numpy as np
 
 from simulation.core.arrays import Array
 from simulation.core.streams import Stream
-from simulation.worlds.base import Genome, swap_genes
+from simulation.worlds.genome import Genome, swap_genes
 from simulation.worlds.hexapod.settings import FIELD_BITS
 
 GENE_BITS = 2 * FIELD_BITS

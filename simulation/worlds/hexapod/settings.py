@@ -8,8 +8,9 @@ from pydantic import model_validator
 
 from simulation.core.measures import Measure
 from simulation.core.settings import ConfigError, setting
-from simulation.worlds.base import WorldSettings, one_for_each_predator
+from simulation.worlds.base import WorldSettings
 from simulation.worlds.hexapod.objective import HexapodObjective
+from simulation.worlds.per_predator import one_for_each_predator
 
 # A gene is a gait in its high five bits and a number of repeats in its low five. Gait 0 stands still.
 FIELD_BITS = 5

@@ -12,16 +12,7 @@ from simulation.core.episode import Episode
 from simulation.core.streams import Stream
 from simulation.lanes import LANES, is_compiled_for, lane_table
 from simulation.lanes.recording import NO_RECORDING, empty_recording
-from simulation.worlds.base import (
-    Batch,
-    BatchScores,
-    Pursuit,
-    Spaces,
-    World,
-    named_means,
-    poses_of,
-    without_member,
-)
+from simulation.worlds.base import Batch, BatchScores, Pursuit, Spaces, World
 from simulation.worlds.hexapod import tallies
 from simulation.worlds.hexapod.controllers import PLACE_SHIFT, decide, write_programs
 from simulation.worlds.hexapod.genome import CyclicGenome
@@ -29,6 +20,8 @@ from simulation.worlds.hexapod.kernel import play
 from simulation.worlds.hexapod.motion import draw_homes, reset, step
 from simulation.worlds.hexapod.settings import GAITS, HexapodSettings
 from simulation.worlds.hexapod.state import ROBOT, SEEN, physics_of
+from simulation.worlds.kernel_output import named_means, poses_of
+from simulation.worlds.per_predator import without_member
 
 _PREY_IDENTITY = -1
 

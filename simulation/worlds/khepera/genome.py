@@ -6,7 +6,7 @@ import numpy as np
 
 from simulation.core.arrays import Array
 from simulation.core.streams import Stream
-from simulation.worlds.base import Genome, swap_genes
+from simulation.worlds.genome import Genome, swap_genes
 from simulation.worlds.khepera.network import MAX_WEIGHT
 
 

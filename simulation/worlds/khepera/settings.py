@@ -9,10 +9,11 @@ from pydantic import model_validator
 
 from simulation.core.measures import Measure
 from simulation.core.settings import ConfigError, Requirement, above, equals, setting
-from simulation.worlds.base import WorldSettings, one_for_each_predator
+from simulation.worlds.base import WorldSettings
 from simulation.worlds.khepera.floor import MAX_OBSTACLES, check_obstacles, check_room
 from simulation.worlds.khepera.network import MAX_WEIGHT, PREY_GENES, SENSORS, KheperaController
 from simulation.worlds.khepera.objective import KheperaObjective
+from simulation.worlds.per_predator import one_for_each_predator
 
 MAX_PREDATORS, MAX_PREY = 12, 4
 MAX_ROBOTS = MAX_PREDATORS + MAX_PREY

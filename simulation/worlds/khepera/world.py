@@ -11,16 +11,8 @@ from simulation.core.episode import Episode
 from simulation.core.streams import Stream
 from simulation.lanes import LANES, is_compiled_for, lane_table
 from simulation.lanes.recording import NO_RECORDING, empty_recording
-from simulation.worlds.base import (
-    Batch,
-    BatchScores,
-    Pursuit,
-    Spaces,
-    World,
-    named_means,
-    poses_of,
-    without_member,
-)
+from simulation.worlds.base import Batch, BatchScores, Pursuit, Spaces, World
+from simulation.worlds.kernel_output import named_means, poses_of
 from simulation.worlds.khepera import measures, tallies
 from simulation.worlds.khepera.controllers import decide
 from simulation.worlds.khepera.genome import WeightGenome
@@ -30,6 +22,7 @@ from simulation.worlds.khepera.network import MATE_SIDES, MAX_WEIGHT, PREY_GENES
 from simulation.worlds.khepera.sensors import sense
 from simulation.worlds.khepera.settings import KheperaSettings
 from simulation.worlds.khepera.state import new_obstacles, physics_of, row_types
+from simulation.worlds.per_predator import without_member
 
 
 class Tables(NamedTuple):

@@ -79,6 +79,10 @@ def test_weights_can_be_swept():
             "objective.held_in_open is not a setting",
         ),
         ({"objective": {"energy": True}}, "objective.energy must be a number"),
+        (
+            {"objective": {"energy": -1}, "episodes": 1000, "method": {"population": 20_000}},
+            "episodes must be at most 500",
+        ),
         ({"objective": "score"}, "objective must be a table"),
         (
             {"controller": {"hidden": 2}, "world": {"kind": "hexapod"}},
