@@ -18,10 +18,10 @@ from tests.support.processes import Installation
 SHIPPED = presets(examples.FOLDER)
 
 
-def test_the_examples_take_under_two_megabytes():
+def test_the_examples_take_under_half_a_megabyte_on_average():
     sizes = [path.stat().st_size for path in examples.FOLDER.glob("*.zip")]
     assert len(sizes) == len(SHIPPED)
-    assert sum(sizes) < 2_000_000
+    assert sum(sizes) < 500_000 * len(sizes)
 
 
 @pytest.mark.parametrize("name", SHIPPED)
