@@ -16,6 +16,8 @@ from simulation.methods.base import MethodSettings
 from simulation.worlds.hexapod.world import HexapodWorld
 from tests.simulation.worlds.hexapod import reference
 
+_play_in_lanes = HexapodWorld._play
+
 
 def figures() -> Iterator[Figure]:
     ours = _full_run()
@@ -52,13 +54,16 @@ def _full_run() -> Evolution:
 
 
 def _play_plainly(
-    world: HexapodWorld, genomes: Array, teams: Array, episodes: Array, stream: Stream
-) -> tuple[Array, Array, int]:
+    world: HexapodWorld, genomes: Array, teams: Array, episodes: Array, stream: Stream, counting: bool = False
+) -> tuple[Array, Array, Array, int]:
+    """The plain kernel counts no tallies, so the few tests of champions keep to the real one."""
+    if counting:
+        return _play_in_lanes(world, genomes, teams, episodes, stream, counting=True)
     starts = world.new_robots()["home"][..., 0].copy()
-    outcome: tuple[Array, Array, int] = _each_episode(
+    scores, captured, robot_steps = _each_episode(
         reference.rules_of(world.settings), genomes, teams, episodes, starts, stream.key
     )
-    return outcome
+    return scores, captured, np.empty(0), robot_steps
 
 
 @numba.njit
