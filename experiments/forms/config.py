@@ -23,7 +23,7 @@ from experiments.limits import MAX_NOTES_CHARACTERS
 from simulation.config.effects import idle_settings, task_settings
 from simulation.config.model import Config
 from simulation.config.new_input import accept
-from simulation.config.sections import SECTIONS
+from simulation.config.plugins import SECTIONS
 from simulation.config.sweep import StudyError
 from simulation.core.settings import ConfigError, Setting, Settings, describe
 from simulation.worlds.base import WorldSettings

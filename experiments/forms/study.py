@@ -13,7 +13,8 @@ from experiments.forms.settings import as_short_text, read, read_several
 from simulation.config.effects import task_settings
 from simulation.config.errors import shown
 from simulation.config.model import Config
-from simulation.config.sections import SECTIONS, TASK_SECTIONS
+from simulation.config.plugins import SECTIONS
+from simulation.config.sections import TASK_SECTIONS
 from simulation.config.sweep import NOT_VARIED, StudyError, in_condition
 from simulation.core.settings import ConfigError, Setting, describe
 from simulation.worlds.base import WorldSettings

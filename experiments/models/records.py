@@ -1,6 +1,9 @@
 """The bulky things that a run leaves behind, kept where lists of runs don't load them."""
 
+from collections.abc import Mapping
+
 from django.db import models
+from django.db.models.functions import Cast
 
 from experiments.models.experiments import Run
 from experiments.models.fields import VerbatimJSONField
@@ -36,6 +39,17 @@ class HistorySlice(models.Model):
         return f"run {self.run_id} from generation {self.first_generation}"
 
 
+class RecordedEpisodeQuerySet(models.QuerySet["RecordedEpisode"]):
+    """Episodes as JSON text, by label: to parse and encode them would keep every other writer of SQLite waiting."""
+
+    def texts(self) -> dict[str, str]:
+        return dict(self.values_list("label", Cast("data", models.TextField())))
+
+    def create_from_texts(self, run_id: int, texts: Mapping[str, str]) -> None:
+        for label, text in texts.items():
+            self.create(run_id=run_id, label=label, data=Cast(models.Value(text), VerbatimJSONField()))
+
+
 class RecordedEpisode(models.Model):
     """An episode as the player takes it, so that a run's page stays whole when the engine changes."""
 
@@ -48,6 +62,8 @@ class RecordedEpisode(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="recordings", db_index=False)
     label = models.CharField(max_length=7, choices=Label)
     data = VerbatimJSONField()  # see simulation.storage.episodes.labelled_episodes
+
+    objects = RecordedEpisodeQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "label"], name="one_recording_per_label")]

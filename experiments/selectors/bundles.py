@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 from typing import IO
 
-from django.db.models import TextField
-from django.db.models.functions import Cast
-
 from experiments.models import Experiment, Run, State
 from experiments.models.experiments import ACTIVE_STATES
 from experiments.selectors.runs import final_team, history, run_config
@@ -31,7 +28,7 @@ def _stored(run_id: int) -> StoredRun:
     run = Run.objects.select_related("checkpoint").get(pk=run_id)
     config, rows = run_config(run), history(run)
     state = State.PAUSED.value if run.state in ACTIVE_STATES else run.state
-    episodes = run.recordings.values_list("label", Cast("data", TextField()))
+    episodes = run.recordings.texts()
     return StoredRun(
         RunRecord.of(
             vars(run), state=state, config=config.table()
@@ -40,5 +37,5 @@ def _stored(run_id: int) -> StoredRun:
         empty() if rows is None else rows,
         bytes(run.checkpoint.data) if run.generation else None,
         final_team(run),
-        {label: text.encode() for label, text in episodes},
+        {label: text.encode() for label, text in episodes.items()},
     )

@@ -14,7 +14,8 @@ from experiments.selectors.task_descriptions import (
 from simulation.analysis.labels import ConfigTable, SettingLabels, in_sentence
 from simulation.config.effects import surely_idle
 from simulation.config.model import Config, parse_config
-from simulation.config.sections import SECTIONS, kind_of
+from simulation.config.plugins import SECTIONS
+from simulation.config.sections import kind_of
 from simulation.core.settings import ConfigError, Settings, settings_by_name
 from simulation.worlds.base import WorldSettings
 

@@ -120,9 +120,8 @@ def rivals(run: Run) -> list[tuple[int, str]]:
     return [(pk, run_title(condition, replication)) for pk, condition, replication in rows]
 
 
-def can_ablate(run: Run) -> bool:
+def can_ablate(config: Config) -> bool:
     """Whether its teams have a predator or a faculty to lose."""
-    config = run_config(run)
     if config.world.predators != 1:
         return config.world.predators > 1
     return bool(Team(config, [[0] * config.world.genes]).lesions)

@@ -6,7 +6,7 @@ from django.db.models.functions import Now
 from experiments.models import Run, State, Worker
 from experiments.models.experiments import ABANDONED, ACTIVE_STATES, LACKS_WORKER
 from simulation.analysis.table import counted
-from simulation.config.plugins import FAMILIES, PLUGINS, listed
+from simulation.config.plugins import PLUGINS, SECTIONS, listed
 from simulation.core.version import ENGINE_VERSION
 
 
@@ -22,13 +22,13 @@ def current_workers() -> QuerySet[Worker]:
 def evolvable_here() -> Q:
     """The runs whose world and method this process has. It leaves the others to workers that have their plug-ins."""
     return Q(
-        **{f"config__{section}__kind__in": list(family.all_kinds()) for section, family in FAMILIES.items()}
+        **{f"config__{section}__kind__in": list(family.all_kinds()) for section, family in SECTIONS.items()}
     )
 
 
 def kinds_here() -> str:
     """This process's worlds and methods, as `Worker.kinds` holds them."""
-    kinds = (f"{section}.{kind}" for section, family in FAMILIES.items() for kind in family.all_kinds())
+    kinds = (f"{section}.{kind}" for section, family in SECTIONS.items() for kind in family.all_kinds())
     return f" {' '.join(kinds)} "
 
 

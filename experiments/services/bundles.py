@@ -7,12 +7,10 @@ from typing import IO
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Value
-from django.db.models.functions import Cast
 from pydantic_core import from_json
 
 from experiments.models import Checkpoint, Experiment, HistorySlice, RecordedEpisode, Run
-from experiments.models.fields import VerbatimJSONField, team_bytes
+from experiments.models.fields import team_bytes
 from experiments.presenters import curves
 from experiments.presenters.payloads import thumbnail_of
 from experiments.selectors.runs import SHOWN_FIRST
@@ -84,11 +82,8 @@ def _restore(experiment: Experiment, stored: StoredRun) -> None:
     if stored.checkpoint is not None:
         Checkpoint.objects.create(run=run, data=stored.checkpoint)
     HistorySlice.objects.bulk_create(_slices(run, stored))
-    for label, text in stored.episodes.items():
-        # As text: encoding it again would triple the time for which every other writer of SQLite waits.
-        RecordedEpisode.objects.create(
-            run=run, label=label, data=Cast(Value(text.decode()), VerbatimJSONField())
-        )
+    texts = {label: text.decode() for label, text in stored.episodes.items()}
+    RecordedEpisode.objects.create_from_texts(run.pk, texts)
 
 
 def _slices(run: Run, stored: StoredRun) -> Iterator[HistorySlice]:

@@ -5,11 +5,7 @@ History needs no copy: an extension only adds slices, and the run's `generation`
 
 from typing import Any
 
-from django.db.models import TextField, Value
-from django.db.models.functions import Cast
-
 from experiments.models import Checkpoint, RecordedEpisode, Run, SavePoint
-from experiments.models.fields import VerbatimJSONField
 
 # All that evolving a run, or continuing it on another engine, changes in its row, but for the team.
 _COLUMNS = (
@@ -38,8 +34,7 @@ def save(run: Run, kind: SavePoint.Kind) -> None:
         columns={name: stored[name] for name in _COLUMNS},
         team=stored["team"],
         checkpoint=stored["checkpoint__data"],
-        # As text: parsing episodes and encoding them again would keep every other writer of SQLite waiting.
-        recordings=dict(run.recordings.values_list("label", Cast("data", TextField()))),
+        recordings=run.recordings.texts(),
     )
 
 
@@ -50,8 +45,5 @@ def restore(point: SavePoint, **changes: Any) -> None:
     )
     Checkpoint.objects.filter(run=point.run_id).update(data=point.checkpoint)
     RecordedEpisode.objects.filter(run=point.run_id).delete()
-    for label, text in point.recordings.items():
-        RecordedEpisode.objects.create(
-            run_id=point.run_id, label=label, data=Cast(Value(text), VerbatimJSONField())
-        )
+    RecordedEpisode.objects.create_from_texts(point.run_id, point.recordings)
     point.delete()

@@ -49,6 +49,7 @@ class Compiling(Unfinished):
 @scoped()
 def page(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
     can_simulate = teams.can_simulate(run)
+    config = run_config(run) if can_simulate else None
     generation = request.GET.get("generation")
     team = {"generation": generation} if generation and can_simulate else {}
     context = {
@@ -60,10 +61,10 @@ def page(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
         "has_team": run.generation > 0 if can_simulate else run.recordings.exists(),
         "predators": run.config["world"]["predators"],
         "rivals": teams.rivals(run),
-        "probed": _probe_choices(run_config(run)) if can_simulate else [],
-        "has_other_arenas": can_simulate and bool(other_arenas(run_config(run))),
-        "can_ablate": can_simulate and teams.can_ablate(run),
-        "by_fitness": can_simulate and not run_config(run).objective.is_score,
+        "probed": [] if config is None else _probe_choices(config),
+        "has_other_arenas": config is not None and bool(other_arenas(config)),
+        "can_ablate": config is not None and teams.can_ablate(config),
+        "by_fitness": config is not None and not config.objective.is_score,
         "role_rules": ROLE_RULES.items(),
         "role_names": [role.label for role in Role],
         "strategy_rules": STRATEGY_RULES.items(),
@@ -182,7 +183,7 @@ def probes(request: HttpRequest, access: Access, run: Run, query: Query, csv: bo
 
 
 def _work(
-    bench: SimulationQueue,
+    queue: SimulationQueue,
     access: Access,
     key: Hashable,
     work: Callable[[], T],
@@ -193,11 +194,11 @@ def _work(
     """`played` has the configs whose kernels the work needs."""
 
     def admit() -> None:
-        access.spend(*VISITOR_ALLOWANCES[bench])
+        access.spend(*VISITOR_ALLOWANCES[queue])
 
     patience = FILE_SECONDS if for_file else POLL_SECONDS
     try:
-        return bench.result(key, work, experiment=access.experiment.pk, patience=patience, admit=admit)
+        return queue.result(key, work, experiment=access.experiment.pk, patience=patience, admit=admit)
     except Unfinished:
         if for_file:  # a browser would save "ask again" as the file
             raise Overloaded from None

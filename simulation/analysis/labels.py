@@ -5,7 +5,8 @@ from typing import Any, Self
 
 from simulation.config.effects import task_settings
 from simulation.config.model import Config
-from simulation.config.sections import SECTIONS, TASK_SECTIONS
+from simulation.config.plugins import SECTIONS
+from simulation.config.sections import TASK_SECTIONS
 from simulation.config.sweep import NAMED_IN_FULL
 from simulation.core.measures import Measure
 from simulation.core.settings import Setting, settings_by_name

@@ -7,10 +7,11 @@ from simulation.config.curriculum import flattened
 from simulation.config.errors import BadValue
 from simulation.config.plugins import (
     PLUGINS,
+    SECTIONS,
     Missing,
     stated_plugins,
 )
-from simulation.config.sections import DEFAULT_KINDS, SECTIONS, kind_named, task_sections
+from simulation.config.sections import DEFAULT_KINDS, kind_named, task_sections
 from simulation.core.settings import ConfigError, Settings
 from simulation.worlds.base import WorldSettings
 

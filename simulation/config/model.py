@@ -14,19 +14,14 @@ from simulation.config.curriculum import Curriculum, Task
 from simulation.config.errors import BadValue, explain, independent, shown
 from simulation.config.plugins import (
     PLUGINS,
+    SECTIONS,
     Missing,
     broken_plugins,
     missing_reason,
     needed_plugins,
     stated_plugins,
 )
-from simulation.config.sections import (
-    ALL_SECTIONS,
-    DEFAULT_KINDS,
-    SECTIONS,
-    kind_named,
-    task_sections,
-)
+from simulation.config.sections import ALL_SECTIONS, DEFAULT_KINDS, kind_named, task_sections
 from simulation.config.sizes import check_generation, check_genes, check_history
 from simulation.core import limits
 from simulation.core.kinds import KindSettings

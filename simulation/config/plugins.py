@@ -18,7 +18,7 @@ from simulation.worlds.base import World, WorldSettings
 from simulation.worlds.tallies import Objective
 
 PLUGINS = "plugins"
-FAMILIES: dict[str, type[KindSettings]] = {"world": WorldSettings, "method": MethodSettings}
+SECTIONS: dict[str, type[KindSettings]] = {"world": WorldSettings, "method": MethodSettings}
 
 _KEY = re.compile(r"(world|method)\.\w{1,64}")
 _PACKAGE = re.compile(r"[\w.-]{0,100}")
@@ -89,7 +89,7 @@ def needed_plugins(table: Mapping[str, Any]) -> dict[str, str]:
     """The `plugins` that a table with dotted keys should state. An unknown kind is in only if it states that one."""
     stated, needed = stated_plugins(table), {}
     for section, name in _named_kinds(table):
-        key, family = f"{section}.{name}", FAMILIES[section]
+        key, family = f"{section}.{name}", SECTIONS[section]
         if name not in family.built_in_kinds() and (name in family.all_kinds() or key in stated):
             installed = family.plugins().get(name)
             needed[key] = installed.package if installed else stated.get(key, "")
@@ -105,7 +105,7 @@ def with_unknown_kinds_stated(table: Mapping[str, Any]) -> dict[str, Any]:
 def missing_plugins(plugins: Mapping[str, str]) -> dict[str, str]:
     """Those of a config's `plugins` that this process cannot use."""
     keys = ((key, *key.split(".")) for key in plugins)
-    return {key: plugins[key] for key, section, name in keys if name not in FAMILIES[section].all_kinds()}
+    return {key: plugins[key] for key, section, name in keys if name not in SECTIONS[section].all_kinds()}
 
 
 def listed(plugins: Mapping[str, str]) -> str:
@@ -128,7 +128,7 @@ def broken_plugins(among: Collection[str] | None = None) -> list[str]:
     """Why installed plug-ins cannot be used: all, or those of some keys. Not for visitors: it may name files."""
     return [
         plugin.problem
-        for section, family in FAMILIES.items()
+        for section, family in SECTIONS.items()
         for name, plugin in family.plugins().items()
         if plugin.problem and (among is None or f"{section}.{name}" in among)
     ]
@@ -136,7 +136,7 @@ def broken_plugins(among: Collection[str] | None = None) -> list[str]:
 
 def _named_kinds(table: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """By section: the table's own, and those of its sweep and conditions. Mistakes in it are left to others."""
-    for section in FAMILIES:
+    for section in SECTIONS:
         key, swept = f"{section}.kind", _entries(table.get("sweep")).get(f"{section}.kind")
         names = [
             _entries(table.get(section)).get("kind"),

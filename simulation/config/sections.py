@@ -6,7 +6,7 @@ from typing import Any
 from simulation.config.curriculum import Curriculum
 from simulation.config.errors import unknown_kind
 from simulation.config.plugins import (
-    FAMILIES,
+    SECTIONS,
     STAND_INS,
     broken_plugins,
     stated_plugins,
@@ -15,7 +15,6 @@ from simulation.core.kinds import KindSettings
 from simulation.core.settings import Settings, plain_word
 from simulation.worlds.base import WorldSettings
 
-SECTIONS = FAMILIES
 # Tables without a kind of their own. What they may hold depends on the world.
 TASK_SECTIONS = ("controller", "objective", "curriculum")
 ALL_SECTIONS = (*SECTIONS, *TASK_SECTIONS)

@@ -5,7 +5,7 @@ import pytest
 from experiments.forms.config import ConfigForm
 from experiments.forms.study import variable_settings
 from simulation.config.model import Config, parse_config
-from simulation.config.sections import SECTIONS
+from simulation.config.plugins import SECTIONS
 from simulation.config_files import presets
 from simulation.core.settings import describe
 from simulation.worlds.hexapod.settings import assumed_gaits
